@@ -2,20 +2,20 @@
 //! web page's board are both built on [`Match`]. It keeps the history of turns, each a position and
 //! its mover, and leaves the solving to `study::Turn`.
 
+mod board;
+mod solving;
+
 use super::{Listener, Session};
 use crate::base::error::{Error, Result, mistake};
 use crate::base::source::Source;
 use crate::base::stack::on_large_stack;
 use crate::base::warning::Warning;
-use crate::board::{EMPTY, WILDCARD, is_symbol};
+use crate::engine::Engine;
 use crate::engine::game::{self, Failure, number_of};
-use crate::engine::{Engine, Repetition};
-use crate::language::syntax::{TokenKind, tokens};
 use crate::language::value::{Datum, Piece, Type, widen};
-use crate::render::{Given, Scene, Style, columns, edits, places_of_move, playing_board};
+use crate::render::{Given, Scene, Style, columns, places_of_move};
 use crate::study::{Prospect, Turn};
 use crate::theory::{Player, Winner};
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A game in progress. Any method that solves or lists moves can fail, at a mistake in the rules or
@@ -180,33 +180,6 @@ impl Match<'_> {
         self.turn.lead.map(|lead| standing(lead, "leads"))
     }
 
-    /// The position as SVG. Each cell, vertex, edge and counter has an invisible `rect` over it,
-    /// whose `data-place` names it. Those names mean nothing outside this position.
-    pub fn picture(&self) -> String {
-        let start = self.earlier.first().unwrap_or(&self.turn);
-        on_large_stack(|| playing_board(&self.turn.position, &start.position))
-    }
-
-    /// For editing the board: the positions that a click on a place could turn this one into, such
-    /// as by putting another symbol in a cell. The likeliest comes first. Each is text for
-    /// [`Session::play`], which refuses any that break the game's `require`.
-    pub fn edits(&self, place: &str) -> Vec<String> {
-        // A cell can be given any symbol that stands between quotes in its game's rules.
-        let symbols = |game: &str| {
-            let definition = self.session.definition(game);
-            let rules = match &definition {
-                Some(definition) => definition.text(),
-                None => super::help::example(game).unwrap_or_default(),
-            };
-            let quoted = tokens(rules).filter(|token| token.kind == TokenKind::Quoted);
-            let between_quotes = quoted
-                .flat_map(|token| token.text.chars().skip(1).take(token.text.chars().count() - 2));
-            let named = between_quotes.filter(|&symbol| is_symbol(symbol) && symbol != WILDCARD);
-            named.chain([EMPTY]).collect()
-        };
-        on_large_stack(|| edits(&self.turn.position, place, symbols)).unwrap_or_default()
-    }
-
     /// The mover's moves. There are none if the game is over.
     ///
     /// # Errors
@@ -227,65 +200,6 @@ impl Match<'_> {
     /// As for [`moves`](Self::moves).
     pub fn closing_words(&mut self) -> Result<Option<String>> {
         self.ask(|turn, engine| turn.closing_words(engine))
-    }
-
-    /// Who wins from here with best play. `None` is a draw.
-    ///
-    /// # Errors
-    ///
-    /// If the rules fail in a later position, an `assume` line is found false, or a limit is
-    /// reached.
-    pub fn winner(&mut self) -> Result<Option<Player>> {
-        Ok(self.solve(Turn::winner)?.player())
-    }
-
-    /// How a scoring game ends with best play, such as `Left wins by 2`. `None` for other games.
-    ///
-    /// # Errors
-    ///
-    /// As for [`winner`](Self::winner).
-    pub fn forecast(&mut self) -> Result<Option<String>> {
-        Ok(self.solve(Turn::score)?.map(|score| standing(score, "wins")))
-    }
-
-    /// The moves that win, or else those that draw. A loser has none. Where positions can repeat, a
-    /// winning move must also bring the end nearer. In a scoring game they are the moves that keep
-    /// the best score.
-    ///
-    /// # Errors
-    ///
-    /// As for [`winner`](Self::winner).
-    pub fn good_moves(&mut self) -> Result<Vec<Move>> {
-        let good = self.solve(Turn::good_moves)?;
-        let mut moves = self.moves()?;
-        let results: FxHashSet<_> = good.iter().map(game::Move::upshot).collect();
-        moves.retain(|candidate| results.contains(&candidate.step.upshot()));
-        Ok(moves)
-    }
-
-    /// A [good move](Self::good_moves) if there is one, and otherwise a losing move. Unless the
-    /// game is large, it wins soonest or loses latest. `None` if the game is over.
-    ///
-    /// # Errors
-    ///
-    /// As for [`winner`](Self::winner).
-    pub fn best_move(&mut self) -> Result<Option<Move>> {
-        // If a turn has come round again, the game is known to have cycles. The solver is told so,
-        // and chooses a move that brings the end nearer.
-        let distinct: FxHashSet<&Turn> = self.earlier.iter().chain([&self.turn]).collect();
-        let has_repeated = distinct.len() <= self.earlier.len();
-        let best = self.solve(|turn, engine| {
-            turn.swiftest_move(has_repeated.then_some(Repetition::Possible), engine)
-        })?;
-        let Some(best) = best else { return Ok(None) };
-        Ok(self.moves()?.into_iter().find(|candidate| candidate.step.upshot() == best.upshot()))
-    }
-
-    /// The warnings that solving has given so far. They are about the game's hints, which are its
-    /// `split`, `same` and `opposite` lines. There is one for each hint that was assumed without
-    /// proof, and one for each that could not be used.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
     }
 
     /// Plays a move.
@@ -324,16 +238,5 @@ impl Match<'_> {
             warnings.into_iter().for_each(|warning| warning.add_to(&mut self.warnings));
         }
         answer
-    }
-
-    /// Like `ask`, for a question that solves the game. Its `assume` lines are tested first.
-    fn solve<T>(
-        &mut self,
-        question: impl FnOnce(&Turn, &mut Engine) -> Result<T, Failure>,
-    ) -> Result<T> {
-        self.ask(|turn, engine| {
-            engine.test_assumptions_before(&turn.position)?;
-            question(turn, engine)
-        })
     }
 }
