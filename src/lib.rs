@@ -59,6 +59,7 @@ pub mod editing {
     pub use crate::language::syntax::{Token, TokenKind, is_unfinished, tokens, with_depth};
     pub use crate::session::help::keywords;
     pub use crate::session::{Analysis, Diagnostic, Part, PartKind, outline, used_files};
+    pub use crate::session::{Draft, DraftStatement, Soundness};
     pub use crate::session::{byte_offset, utf16_offset};
 }
 

@@ -125,6 +125,16 @@ impl Error {
         self.0.span.as_ref()
     }
 
+    /// Other places that bear on the error, each with a short label.
+    pub fn related(&self) -> &[(Span, String)] {
+        &self.0.related
+    }
+
+    /// Facts that explain the error, such as the line of play.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
     /// The other mistakes that were found in the same input: one for each faulty statement.
     ///
     /// ```

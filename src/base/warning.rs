@@ -4,6 +4,7 @@
 //! Warnings are stored in shards (the saved results of part of a run) and journals (the logs from
 //! which a run resumes), so the names of their fields are part of those formats.
 
+use super::error::{Details, Error};
 use super::source::Span;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,13 @@ impl Warning {
     /// Whether the warning says that the answer rests on an `assume` line.
     pub fn is_assumption(&self) -> bool {
         self.code == Self::ASSUMED_HINT
+    }
+
+    /// The warning's message, places and help in the form of an error, for a front end that shows
+    /// the two alike.
+    pub fn to_error(&self) -> Error {
+        let Self { message, help, span, related, .. } = self.clone();
+        Error(Box::new(Details { message, help, span, related, ..Details::default() }))
     }
 
     pub(crate) fn new(code: &str, span: &Span, message: impl Into<String>) -> Self {

@@ -62,10 +62,10 @@ fn steps<'a>(argument: &Argument) -> Vec<Block<'a>> {
     argument.steps.iter().map(Block::from).collect()
 }
 
-/// What was found, and then the `check` statement that the user can paste.
+/// What was found, and then the statements that the user can paste.
 fn guess_sentences<'a>(guess: &Guess) -> Vec<Block<'a>> {
-    let check = guess.rule.iter().map(|rule| Block::Sentence(vec![Piece::code(&rule.check)]));
-    guess.remarks().into_iter().map(prose).chain(check).collect()
+    let statements = guess.statements().map(|line| Block::Sentence(vec![Piece::code(line)]));
+    guess.remarks().into_iter().map(prose).chain(statements).collect()
 }
 
 fn line_as_sequence(line: &LineOfPlay) -> Vec<Block<'_>> {

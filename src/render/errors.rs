@@ -34,14 +34,8 @@ pub fn draw_error(error: &Error, style: Style) -> String {
 }
 
 pub fn draw_warning(warning: &Warning, style: Style) -> String {
-    let Warning { file, line, message, help, span, related, .. } = warning.clone();
-    let details = Details {
-        message: format!("{file}:{line}: {message}"),
-        help,
-        span,
-        related,
-        ..Details::default()
-    };
+    let mut details = warning.to_error().0;
+    details.message = format!("{}:{}: {}", warning.file, warning.line, warning.message);
     draw(&style.paint("1;33", "warning"), &details, style)
 }
 

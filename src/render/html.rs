@@ -133,7 +133,11 @@ fn heading_cells(pieces: &[Piece]) -> String {
 
 /// A `table` element, from the cells of each row.
 fn table_element(rows: impl Iterator<Item = String>) -> String {
-    format!("<table>\n{}</table>\n", meter::joined(rows.map(|row| format!("<tr>{row}</tr>\n"))))
+    format!("<table>\n{}</table>\n", row_elements(rows))
+}
+
+fn row_elements(rows: impl Iterator<Item = String>) -> String {
+    meter::joined(rows.map(|row| format!("<tr>{row}</tr>\n")))
 }
 
 fn small_table(rows: &[Vec<Piece>], given: &Given) -> String {
@@ -146,18 +150,20 @@ fn small_table(rows: &[Vec<Piece>], given: &Given) -> String {
 }
 
 /// The results of a `table` as a grid, as some strips, or else as a list (see `sheet`). The cell of
-/// each result has the number of its case, from 0, so that a page can tell which case was clicked.
+/// each result has the number of its case, and of its column if that is not the first. Both count
+/// from 0, and let a page tell which result was clicked.
 fn results(table: &ResultTable) -> String {
     let entries = table.results.iter().take_while(meter::goes_on);
     let results: Vec<Piece> = entries.map(|entry| piece_of_entry(Some(entry))).collect();
     let tints = Tints::of(results.iter());
     let given = Given::default();
-    let cell = |case: usize, result: &Piece| {
+    let cell = |case: usize, column: usize, result: &Piece| {
         let tint = tint_attribute(tints.tint(result));
-        format!("<td data-case=\"{case}\"{tint}>{}</td>", piece(result, &given))
+        let column = if column > 0 { format!(" data-column=\"{column}\"") } else { String::new() };
+        format!("<td data-case=\"{case}\"{column}{tint}>{}</td>", piece(result, &given))
     };
     let cell_or_blank = |case: Option<usize>| {
-        case.and_then(|case| Some(cell(case, results.get(case)?))).unwrap_or("<td></td>".into())
+        case.and_then(|case| Some(cell(case, 0, results.get(case)?))).unwrap_or("<td></td>".into())
     };
     let label = |case: usize| heading_cells(&[piece_of(&table.cases[case][0])]);
     let caption = || sentence(&[Piece::Code(title(table))], &given);
@@ -181,11 +187,13 @@ fn results(table: &ResultTable) -> String {
             [name + &labels, cell_or_blank(None) + &cells]
         };
         let rows = (0..results.len()).step_by(CASES_IN_A_STRIP).flat_map(strip);
-        return caption() + &table_element(rows);
+        // The class tells a page that it may wrap the strip at another width.
+        return format!("{}<table class=\"strip\">\n{}</table>\n", caption(), row_elements(rows));
     }
     let row = |(case, row): (usize, Vec<Piece>)| {
         let (labels, results) = row.split_at(table.variables.len());
-        heading_cells(labels) + &results.iter().map(|result| cell(case, result)).collect::<String>()
+        let cells = results.iter().enumerate().map(|(column, result)| cell(case, column, result));
+        heading_cells(labels) + &cells.collect::<String>()
     };
     let mut list = sheet::list(table, 0..results.len());
     let heading = list.next().map(|heading| heading_cells(&heading));

@@ -8,7 +8,8 @@ use super::{Format, Style, assumptions, csv};
 use crate::base::budget::Quota;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
-use crate::study::{Answer, ResultTable};
+use crate::base::source::Span;
+use crate::study::{Answer, Finding, ResultTable};
 
 /// A table of more cases than this has no preview, because each preview is laid out from scratch.
 const MOST_CASES_PREVIEWED: usize = 1000;
@@ -19,6 +20,7 @@ pub struct Progress<'a> {
     pub(crate) done: u64,
     pub(crate) table: Option<&'a ResultTable>,
     pub(crate) quota: &'a Quota,
+    pub(crate) question: &'a Span,
 }
 
 impl Progress<'_> {
@@ -30,6 +32,13 @@ impl Progress<'_> {
     /// How many cases a table has. It is `None` for a `check`, which does not count them first.
     pub fn total(&self) -> Option<u64> {
         self.table.map(|table| table.cases.len() as u64)
+    }
+
+    /// A copy of a table with the results that it has so far. It is `None` for a `check`. It has no
+    /// warnings, since those are known only when the work ends.
+    pub fn table_so_far(&self) -> Option<Answer> {
+        let table = Finding::Table(self.table?.clone());
+        Some(Answer::new(self.question.clone(), table, Vec::new(), self.quota.clone()))
     }
 }
 

@@ -3,14 +3,14 @@
 //! keystroke.
 
 use super::help::{self, keywords};
-use super::outline::{Part, PartKind, Recovered, parse_with_recovery};
+use super::outline::{Part, PartKind};
 use crate::base::budget::Budget;
 use crate::base::error::Error;
 use crate::base::host::Host;
 use crate::base::source::{Source, Span};
 use crate::base::stack::on_large_stack;
 use crate::language::check::{Checker, Unit};
-use crate::language::syntax::{Token, TokenKind, tokens};
+use crate::language::syntax::{Recovered, Token, TokenKind, parse_with_recovery, tokens};
 use crate::language::value::Type;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -62,7 +62,8 @@ impl Analysis {
     /// Parses and checks a file. The host reads any files that it uses.
     pub fn new(host: Arc<dyn Host>, source: &Arc<Source>) -> Self {
         on_large_stack(|| {
-            let Recovered { source: parsed, statements, mut errors } = parse_with_recovery(source);
+            let Recovered { source: parsed, statements, unparsed } = parse_with_recovery(source);
+            let mut errors: Vec<Error> = unparsed.into_iter().map(|(_, error)| error).collect();
             let outline = statements.iter().map(Part::of).collect();
             let mut checker = Checker::new(Budget::new(host, None));
             let (unit, mistake) = checker.survey(statements);
@@ -177,11 +178,10 @@ impl Analysis {
         Some((ty.clone(), binding..binding + word.text.len()))
     }
 
-    /// If a word names a definition, returns the name in that definition, and its signature.
-    fn heading(&mut self, word: &Range<usize>) -> Option<(Span, String)> {
+    /// Whether a word is the name of a call, as in `word(x)` or `x.word`.
+    fn is_called(&self, word: &Range<usize>) -> bool {
         let text = &self.source.text;
-        let is_called = text[word.end..].starts_with('(') || text[..word.start].ends_with('.');
-        on_large_stack(|| self.checker.heading(&text[word.clone()], is_called))
+        text[word.end..].starts_with('(') || text[..word.start].ends_with('.')
     }
 
     /// The word at a place, and what it means: first its type or its signature, and after a blank
@@ -192,10 +192,22 @@ impl Analysis {
         if let Some((ty, _)) = on_large_stack(|| self.local(&word)) {
             return Some((range, format!("{}: {ty}", word.text)));
         }
-        let built_in = help::hover_text(word.text);
-        let Some((name, heading)) = self.heading(&range) else { return Some((range, built_in?)) };
+        let (name, is_called) = (word.text.to_string(), self.is_called(&range));
+        Some((range, self.meaning_in_use(&name, is_called)?))
+    }
+
+    /// What a keyword or a name that is not local means, as [`hover`](Self::hover) gives it. An
+    /// editor shows this beside a completion.
+    pub fn meaning(&mut self, word: &str) -> Option<String> {
+        self.meaning_in_use(word, false)
+    }
+
+    fn meaning_in_use(&mut self, word: &str, is_called: bool) -> Option<String> {
+        let Some((name, heading)) = on_large_stack(|| self.checker.heading(word, is_called)) else {
+            return help::hover_text(word);
+        };
         let help = help::rules_in(&name.source).unwrap_or_else(|| comment_above(&name));
-        Some((range, format!("{heading}\n\n{help}").trim_end().into()))
+        Some(format!("{heading}\n\n{help}").trim_end().into())
     }
 
     /// Where the word at a place is defined, which may be in a file that this one uses. It is
@@ -205,7 +217,8 @@ impl Analysis {
         if let Some((_, binding)) = on_large_stack(|| self.local(&word)) {
             return Some(self.source.span(binding.start, binding.end));
         }
-        let (name, _) = self.heading(&(word.start..word.end()))?;
+        let (word, is_called) = (word.text.to_string(), self.is_called(&(word.start..word.end())));
+        let (name, _) = on_large_stack(|| self.checker.heading(&word, is_called))?;
         let is_built_in = help::rules_in(&name.source).is_some();
         (!is_built_in).then_some(name)
     }

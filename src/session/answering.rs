@@ -11,7 +11,7 @@ use crate::base::source::Span;
 use crate::base::warning::Warning;
 use crate::engine::Engine;
 use crate::language::check::{LastAnswer, Step};
-use crate::language::ir::Query;
+use crate::language::ir::{ItemId, Query};
 use crate::language::syntax::ast::Verb;
 use crate::language::value::{Exhibit, Value};
 use crate::study::{Answer, Finding, Ledger, Plan, ResultTable, Statistics, Study};
@@ -39,18 +39,46 @@ impl Session {
                 }
                 Step::Evaluate(id, span) => {
                     listener.begin(&span);
-                    let (result, warnings) =
-                        self.study(&span, None, listener, |study, _| study.evaluate_constant(id));
-                    result?;
-                    self.warnings.keep(warnings, &span);
+                    self.evaluate_constant(id, &span, listener)?;
                 }
             }
         }
         Ok(ControlFlow::Continue(()))
     }
 
+    /// Evaluates a constant, and keeps its warnings for the answers that will read it.
+    fn evaluate_constant(
+        &mut self,
+        id: ItemId,
+        definition: &Span,
+        listener: &mut dyn Listener,
+    ) -> Result<()> {
+        let (result, warnings) =
+            self.study(definition, None, listener, |study, _| study.evaluate_constant(id));
+        result?;
+        self.warnings.keep(warnings, definition);
+        Ok(())
+    }
+
+    /// Evaluates those constants behind a question that may rest on an `assume` line. A constant of
+    /// a loaded or a used file is otherwise evaluated by the first question that reads it, and only
+    /// that one answer would say what it assumes.
+    fn evaluate_assuming_constants(
+        &mut self,
+        query: &Query,
+        listener: &mut dyn Listener,
+    ) -> Result<()> {
+        for (id, definition) in self.checker.assuming_constants(&query.mentioned) {
+            if self.program.known(id).is_none() {
+                self.evaluate_constant(id, &definition, listener)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The value of a checked expression, with its games left unsolved: `*2 + *2` stays a sum.
     pub(super) fn value_of(&mut self, query: &Query, listener: &mut dyn Listener) -> Result<Value> {
+        self.evaluate_assuming_constants(query, listener)?;
         self.study(&query.span, None, listener, |study, _| study.evaluate(&query.body)).0
     }
 
@@ -104,6 +132,7 @@ impl Session {
         if mode == Mode::File && run.as_ref().is_some_and(|run| run.leaves_out(query)) {
             return Ok(ControlFlow::Continue(()));
         }
+        self.evaluate_assuming_constants(query, listener)?;
         let mut warnings = self.inherited_warnings(query)?;
         listener.begin(&query.span);
 
@@ -118,7 +147,11 @@ impl Session {
         let quota = self.quota();
         let (result, new_warnings) =
             self.study(&query.span, ledger, listener, |study, listener| {
-                study.answer(query, &mut Relay { listener, quota: &quota }, &mut unfinished)
+                study.answer(
+                    query,
+                    &mut Relay { listener, quota: &quota, question: &query.span },
+                    &mut unfinished,
+                )
             });
         new_warnings.into_iter().for_each(|warning| warning.add_to(&mut warnings));
         if !unfinished.results.is_empty() {

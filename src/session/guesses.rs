@@ -70,7 +70,11 @@ impl Session {
         // is the first set in the list.
         let skipped = usize::from(guess.refuted_at.is_some());
         for lifted in liftings.into_iter().skip(skipped) {
-            let Some(rule) = guess.rule.as_mut().filter(|rule| rule.proof.is_none()) else { break };
+            let Some(rule) = guess.rule.as_mut() else { break };
+            // A periodicity theorem may have proved the rule already, but it leaves no statement.
+            if rule.proof.as_ref().is_some_and(|proof| proof.statement.is_some()) {
+                break;
+            }
             let [claim, guard] = &rule.claim;
             let text = format!("prove {claim} {}{guard}", flattened(&query.clauses_with(lifted)));
             let Some(statement) = self.check_generated(&text) else { break };
@@ -78,7 +82,8 @@ impl Session {
             let prove = |study: &Study<'_>| study.try_to_prove(&statement, is_asked);
             match self.unless_at_a_limit(query, listener, prove)? {
                 Some(Attempt::Proved(method)) => {
-                    rule.proof = Some(RuleProof { scope: statement.scope(), method });
+                    let new = RuleProof { scope: statement.scope(), method, statement: None };
+                    rule.proof.get_or_insert(new).statement = Some(text);
                 }
                 Some(Attempt::Refuted(variables)) => {
                     record_counterexample(&mut guess, &variables, is_asked);

@@ -55,16 +55,27 @@ impl Listener for Vec<Answer> {
 pub(super) struct Relay<'a> {
     pub listener: &'a mut dyn Listener,
     pub quota: &'a Quota,
+    pub question: &'a Span,
 }
 
 impl Observer for Relay<'_> {
     fn checked(&mut self, so_far: &Verdict) {
         let done = so_far.passed + so_far.unknown;
-        let _ = self.listener.advance(&Progress { done, table: None, quota: self.quota });
+        let _ = self.listener.advance(&Progress {
+            done,
+            table: None,
+            quota: self.quota,
+            question: self.question,
+        });
     }
 
     fn tabulated(&mut self, so_far: &ResultTable) -> ControlFlow<()> {
         let done = so_far.results.len() as u64;
-        self.listener.advance(&Progress { done, table: Some(so_far), quota: self.quota })
+        self.listener.advance(&Progress {
+            done,
+            table: Some(so_far),
+            quota: self.quota,
+            question: self.question,
+        })
     }
 }

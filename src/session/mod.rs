@@ -9,6 +9,7 @@
 
 mod analysis;
 mod answering;
+mod draft;
 mod facts;
 mod guesses;
 pub mod help;
@@ -25,6 +26,7 @@ mod utf16;
 mod warnings;
 
 pub use analysis::{Analysis, Diagnostic};
+pub use draft::{Draft, DraftStatement, Soundness};
 pub use listener::Listener;
 pub use outline::{Part, PartKind, QuestionKind, outline};
 pub use play::{Match, Move};
@@ -46,6 +48,7 @@ use crate::language::check::{Binding, Checker, Step, Unit};
 use crate::language::eval::Program;
 use crate::language::ir::Query;
 use crate::language::syntax::ast::{self, Verb};
+use draft::Withheld;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use warnings::Warnings;
@@ -79,6 +82,8 @@ pub struct Session {
     settings: Settings,
     host: Arc<dyn Host>,
     warnings: Warnings,
+    /// The definitions of a [`Draft`] that a mistake keeps from being used.
+    withheld: Withheld,
     /// The run that the session has joined, if any. It records each finished case in a journal, and
     /// may be one process's share of a larger run (see `shards`).
     run: Option<Arc<Run>>,
@@ -96,6 +101,7 @@ impl Session {
             settings,
             host,
             warnings: Warnings::default(),
+            withheld: Withheld::default(),
             run: None,
         }
     }
@@ -206,7 +212,9 @@ impl Session {
     }
 
     fn parse(&mut self, source: &Arc<Source>) -> Result<Vec<ast::Statement>> {
-        self.within_limits(None, |session| session.checker.parse(source))
+        let statements = self.within_limits(None, |session| session.checker.parse(source))?;
+        self.withheld.refuse(&source.span(0, source.text.len()))?;
+        Ok(statements)
     }
 
     /// Parses and checks an input that must be exactly one expression.
@@ -228,8 +236,9 @@ impl Session {
         binding: Binding,
         asks: bool,
     ) -> Result<Vec<Step>> {
-        let unit =
-            self.within_limits(None, |session| session.checker.admit(statements, binding, asks))?;
+        let unit = self
+            .within_limits(None, |session| session.checker.admit(statements, binding, asks))
+            .map_err(|error| self.withheld.explain(&error).unwrap_or(error))?;
         Ok(self.install(unit))
     }
 

@@ -1,21 +1,13 @@
 //! The statements of a text and their kinds, as data, so that no front end has to parse for itself.
-//!
-//! An editor's text is often half written. The parser stops at its first error, so the statement
-//! around that error is blanked out with spaces and the text is parsed again. Blanking keeps the
-//! byte offsets of all the other statements.
 
-use crate::base::error::Error;
 use crate::base::source::Source;
 use crate::base::stack::on_large_stack;
 use crate::language::syntax::ast::{Body, Statement, Verb};
-use crate::language::syntax::parse;
+use crate::language::syntax::parse_with_recovery;
 use crate::language::value::Exhibit;
 use crate::study::{Answer, Finding};
 use std::ops::Range;
 use std::sync::Arc;
-
-/// Recovery gives up after this many syntax errors, since each costs a parse of the whole text.
-const MOST_SYNTAX_ERRORS: usize = 20;
 
 /// A statement of a file. Its ranges are in bytes of [`Source::text`].
 #[derive(Clone, Debug)]
@@ -138,53 +130,4 @@ impl Part {
 /// ```
 pub fn outline(source: &Arc<Source>) -> Vec<Part> {
     on_large_stack(|| parse_with_recovery(source).statements.iter().map(Part::of).collect())
-}
-
-/// As much of a text as could be parsed.
-pub(super) struct Recovered {
-    /// The text, with spaces in place of the statements that do not parse.
-    pub source: Arc<Source>,
-    /// The statements of that text. There are none if recovery gave up.
-    pub statements: Vec<Statement>,
-    pub errors: Vec<Error>,
-}
-
-/// Parses a text, leaving out each statement that has a syntax error.
-pub(super) fn parse_with_recovery(source: &Arc<Source>) -> Recovered {
-    let mut source = source.clone();
-    let mut errors = Vec::new();
-    while errors.len() < MOST_SYNTAX_ERRORS {
-        let error = match parse(&source) {
-            Ok(statements) => return Recovered { source, statements, errors },
-            Err(error) => error,
-        };
-        let rest = error.span().and_then(|span| without_statement(&source, span.range().start));
-        errors.push(error);
-        let Some(rest) = rest else { break };
-        source = rest;
-    }
-    Recovered { source, statements: Vec::new(), errors }
-}
-
-/// The source with the statement around a byte offset blanked out, or `None` if that changes
-/// nothing. The statement does not parse, so its bounds are guessed from the layout: a statement
-/// starts with a word at the left edge. Comment lines stay, as they may describe the next
-/// statement.
-fn without_statement(source: &Source, offset: usize) -> Option<Arc<Source>> {
-    let text = &source.text;
-    let statement_starts = || {
-        let line_starts = text.match_indices('\n').map(|(line_end, _)| line_end + 1);
-        line_starts.filter(|&start| text[start..].starts_with(char::is_alphabetic))
-    };
-    let start = statement_starts().take_while(|&start| start <= offset).last().unwrap_or(0);
-    let end = statement_starts().find(|&start| start > offset).unwrap_or(text.len());
-    let blank_line =
-        |line: &str| if line.starts_with('#') { line.into() } else { " ".repeat(line.len()) };
-    let blank_lines: Vec<String> = text[start..end].split('\n').map(blank_line).collect();
-    let blanked = [&text[..start], &blank_lines.join("\n"), &text[end..]].concat();
-    debug_assert_eq!(blanked.len(), text.len(), "the other statements keep their offsets");
-    if blanked == *text {
-        return None;
-    }
-    Some(Arc::new(Source { name: source.name.clone(), text: blanked, path: source.path.clone() }))
 }

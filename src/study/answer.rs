@@ -11,7 +11,7 @@ use crate::base::warning::Warning;
 use crate::base::wording::counted;
 use crate::engine::Activity;
 use crate::language::syntax::{tokens, with_depth};
-use crate::language::value::{Argument, Datum, Value};
+use crate::language::value::{Argument, Datum, Exhibit, Value};
 use crate::prove::{Evidence, Reason};
 use crate::theory::Thermograph;
 use std::ops::ControlFlow;
@@ -382,6 +382,13 @@ impl Answer {
             _ => return None,
         };
         Some(found.case.iter().map(|(name, value)| (name.as_str(), Datum(value.clone()))).collect())
+    }
+
+    /// If a `guess` has proved its rule, the `prove` statement that gives the proof in full.
+    pub fn proof_statement(&self) -> Option<&str> {
+        let Finding::Value(value) = &self.finding else { return None };
+        let Some(Exhibit::Guess(guess)) = value.as_exhibit() else { return None };
+        guess.proof_statement()
     }
 
     /// The answer, if it is an `int`.

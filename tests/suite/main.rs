@@ -12,6 +12,7 @@ mod clauses;
 mod command;
 mod compounds;
 mod digraphs;
+mod drafts;
 mod editors;
 mod facts;
 mod faults;

@@ -15,6 +15,7 @@ use crate::base::source::Span;
 use crate::base::warning::Warning;
 use crate::language::ir::{Body, Item, ItemId, Variable};
 use crate::language::syntax::ast::{self, Definition};
+use crate::language::syntax::tokens;
 use crate::language::value::{Type, Value};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -260,6 +261,27 @@ impl Checker {
             }
         }
         found
+    }
+
+    /// The constants that these items depend on, and that themselves depend on a game with an
+    /// `assume` line. Each comes with its definition, and after the constants that it reads.
+    pub fn assuming_constants(&self, items: &[ItemId]) -> Vec<(ItemId, Span)> {
+        let definition = |id: ItemId| &self.items[id].definition;
+        let assumes = |&id: &ItemId| {
+            matches!(definition(id).body, ast::Body::Game(_))
+                && tokens(definition(id).span.text()).any(|token| token.text == "assume")
+        };
+        let mut constants = self.dependencies(items);
+        if !constants.iter().any(assumes) {
+            return Vec::new();
+        }
+        constants.retain(|&id| {
+            matches!(definition(id).body, ast::Body::Constant(_))
+                && self.dependencies(&[id]).iter().any(assumes)
+        });
+        // A constant depends on more than any constant that it reads.
+        constants.sort_by_cached_key(|&id| self.dependencies(&[id]).len());
+        constants.into_iter().map(|id| (id, definition(id).span.clone())).collect()
     }
 
     /// The spans of the definitions of these items, and of all that they depend on.

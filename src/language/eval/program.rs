@@ -133,7 +133,7 @@ impl Program {
     }
 
     /// The value of a constant, if it has been evaluated.
-    pub(super) fn known(&self, id: ItemId) -> Option<Value> {
+    pub fn known(&self, id: ItemId) -> Option<Value> {
         self.items[id].constant.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 

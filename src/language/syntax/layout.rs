@@ -23,7 +23,8 @@ const CONTINUES_AT_END: [&str; 32] = [
 ];
 
 /// A line that starts with one of these continues the one before.
-const CONTINUES_AT_START: [&str; 9] = ["for", "then", "else", "and", "or", "where", "->", "→", "."];
+pub(super) const CONTINUES_AT_START: [&str; 9] =
+    ["for", "then", "else", "and", "or", "where", "->", "→", "."];
 
 /// The text as the grammar will see it.
 pub struct LaidOut {

@@ -12,6 +12,8 @@
 //! 4. `stray_lines` refuses a line that could be either a new question or the rest of the statement
 //!    above it.
 //!
+//! `recovery` parses what it can of a text that has errors, for an editor.
+//!
 //! `notation` is a second, smaller parser, for values as other programs print them. The two parsers
 //! share `literals`.
 
@@ -25,6 +27,7 @@ mod literals;
 mod notation;
 mod operands;
 mod operators;
+mod recovery;
 mod stray_lines;
 mod tokens;
 
@@ -32,6 +35,7 @@ pub use ambiguity::{could_add_nimber, star_or_product};
 pub use foreign::{TRANSFINITE, for_infinity, is_transfinite};
 pub use literals::{quotient, ups};
 pub use notation::{read_game, read_impartial};
+pub use recovery::{Recovered, parse_with_recovery};
 pub use stray_lines::end_of_range_or_question;
 pub use tokens::{RESERVED, Token, TokenKind, flattened, on_one_line, tokens, with_depth};
 

@@ -135,6 +135,8 @@ impl ThermographObject {
 pub struct GuessObject<'a> {
     status: &'static str,
     check: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prove: Option<&'a str>,
     proof: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     proved_for: Option<&'a str>,
@@ -168,6 +170,7 @@ impl<'a> GuessObject<'a> {
         Self {
             status,
             check: rule.map(|rule| &*rule.check),
+            prove: guess.proof_statement(),
             proof: proof.map(|proof| &*proof.method),
             proved_for: proof.map(|proof| &*proof.scope),
             solved_for: solution.map(|(scope, _)| scope.as_str()),

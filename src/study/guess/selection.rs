@@ -157,5 +157,9 @@ fn periodicity_proof(fit: &FittedRule, data: &Dataset<'_>) -> Option<RuleProof> 
     } else {
         "the periodicity theorem for subtraction games"
     };
-    Some(RuleProof { scope: format!("{} >= {least}", data.variables[0]), method: method.into() })
+    Some(RuleProof {
+        scope: format!("{} >= {least}", data.variables[0]),
+        method: method.into(),
+        statement: None,
+    })
 }

@@ -65,6 +65,8 @@ pub struct RuleProof {
     pub scope: String,
     /// How it was proved, worded to follow "by".
     pub method: String,
+    /// A `prove` statement that gives the proof in full. It is `None` if `prove` does not find it.
+    pub statement: Option<String>,
 }
 
 impl Guess {
@@ -110,7 +112,7 @@ impl Guess {
         format!("{names} = {}{more}", shown.join(", "))
     }
 
-    /// The lines of the report, without the `check` statement that follows them if there is a rule.
+    /// The lines of the report, without the [statements](Self::statements) that follow them.
     pub fn remarks(&self) -> Vec<String> {
         let cases = counted(self.known, "case");
         let extent = self.extent();
@@ -140,7 +142,7 @@ impl Guess {
             (None, None) => ("", 0),
         };
         lines.push(match &rule.proof {
-            Some(RuleProof { scope, method }) => format!("proved for all {scope}, by {method}"),
+            Some(RuleProof { scope, method, .. }) => format!("proved for all {scope}, by {method}"),
             None => format!(
                 "observed{extent}: fitted to {}, confirmed on {} more",
                 counted(rule.fitted, "case"),
@@ -166,11 +168,21 @@ impl Guess {
         lines.extend(failure.map(|case| format!("it stops beyond this range: it fails at {case}")));
         lines
     }
+
+    /// The `prove` statement that gives the proof of the rule, if it has one.
+    pub fn proof_statement(&self) -> Option<&str> {
+        self.rule.as_ref()?.proof.as_ref()?.statement.as_deref()
+    }
+
+    /// The statements that the user can paste: the `prove` if there is one, and then the `check`.
+    pub fn statements(&self) -> impl Iterator<Item = &str> {
+        self.proof_statement().into_iter().chain(self.rule.iter().map(|rule| &*rule.check))
+    }
 }
 
 impl fmt::Display for Guess {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.remarks().join("\n"))?;
-        self.rule.iter().try_for_each(|rule| write!(f, "\n{}", rule.check))
+        self.statements().try_for_each(|statement| write!(f, "\n{statement}"))
     }
 }
