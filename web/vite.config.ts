@@ -1,34 +1,11 @@
-// Builds the one file: the WebAssembly, the manual, the scripts and the styles all go into upstar.html.
-import { marked } from "marked";
+// Builds the one file: the WebAssembly, the manual, the scripts, the styles and the fonts all go into upstar.html.
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
+import { manual } from "./manual.config.ts";
 
-const LARGEST_PAGE = 5_000_000;
-const PAGES = ["tutorial", "language", "builtins", "games", "theory", "loopy", "prove", "web"];
-
-/** Each heading of the manual, with what stands under it. Links and pictures are left as their words. */
-function manual(): object[] {
-  marked.use({
-    renderer: {
-      link(token) {
-        return this.parser.parseInline(token.tokens);
-      },
-      image: () => "",
-    },
-  });
-  return PAGES.flatMap((name) => {
-    const sections: { title: string; text: string }[] = [];
-    for (const token of marked.lexer(readFileSync(`../docs/${name}.md`, "utf8"))) {
-      const last = sections.at(-1);
-      if (token.type === "heading") sections.push({ title: token.text.replaceAll("`", ""), text: "" });
-      else if (last) last.text += token.raw;
-    }
-    const filled = sections.filter(({ text }) => text.trim());
-    return filled.map(({ title, text }) => ({ page: sections[0]?.title, title, html: marked.parse(text) }));
-  });
-}
+const LARGEST_PAGE = 6_000_000;
 
 function embedded(): Plugin {
   const modules: Record<string, () => unknown> = {
@@ -54,14 +31,14 @@ function oneFile(): Plugin {
       const script = take("page.js").replace(/<(?=\/script|!--)/gi, "\\x3c");
       const hash = createHash("sha256").update(script).digest("base64");
       // Nothing but this script can run, and nothing can be fetched.
-      const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+      const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'`;
       const head = `<meta http-equiv="Content-Security-Policy" content="${policy}" /><style>${take("page.css")}</style>`;
       const licences = `<!--\n${take("licences.md").replaceAll("--", "- -")}-->\n`;
       const page = take("index.html")
         .replace(/<script[^>]*><\/script>|<link rel="stylesheet"[^>]*>/g, "")
         .replace("</head>", () => `${head}</head>`)
         .replace("</body>", () => `<script type="module">${script}</script></body>`);
-      if (Buffer.byteLength(page + licences) > LARGEST_PAGE) throw new Error("upstar.html has passed 5 MB");
+      if (Buffer.byteLength(page + licences) > LARGEST_PAGE) throw new Error("upstar.html has passed 6 MB");
       writeFileSync("dist/upstar.html", page + licences);
     },
   };
@@ -71,6 +48,7 @@ export default defineConfig({
   plugins: [embedded(), oneFile()],
   build: {
     emptyOutDir: false,
+    assetsInlineLimit: LARGEST_PAGE,
     modulePreload: false,
     reportCompressedSize: false,
     chunkSizeWarningLimit: LARGEST_PAGE / 1000,

@@ -1,9 +1,13 @@
 //! The page's gallery: the built-in games, each with a picture and a program to start from.
 
-use crate::{new_session, positions, protocol};
+use crate::sessions::new_session;
+use crate::{play, protocol};
 use upstar::editing::{PartKind, outline};
 use upstar::help::{BuiltInGame, built_in_games};
-use upstar::{Player, Session, Source};
+use upstar::{Error, Player, Session, Source};
+
+/// A picture shows its game after this many moves, so that it has some pieces on its board.
+const MOVES_SHOWN: usize = 4;
 
 /// A game's file, rearranged for the editor. Its sample questions move out of the header, to stand
 /// between its rules and its checks, so that they are answered first.
@@ -18,22 +22,36 @@ fn program(game: &BuiltInGame) -> String {
     format!("{}\n\n{}{checks}", rules.join("\n"), game.samples.join("\n"))
 }
 
-/// The picture of the first position that one of a game's sample questions is about.
-fn picture(session: &mut Session, game: &BuiltInGame) -> Option<String> {
-    let position =
-        game.samples.iter().find_map(|sample| positions::behind(session, sample, None))?;
-    let start = session.play(&Source::new("position", &position), Player::Left, &mut Vec::new());
-    Some(start.ok()?.picture())
+/// A game's picture after a few moves, which are spread over those on offer. It stops before a move
+/// that would leave little to play.
+fn picture(session: &mut Session, game: &BuiltInGame) -> Result<String, Error> {
+    let mut played = play::start(session, game.start, Player::Left)?;
+    let mut moves = played.moves()?;
+    let at_start = moves.len();
+    for turn in 0..MOVES_SHOWN {
+        let Some(step) = moves.get(moves.len() * (2 * turn + 3) / 7 % moves.len().max(1)) else {
+            break;
+        };
+        played.make(step)?;
+        moves = played.moves()?;
+        if moves.len() * 2 < at_start {
+            played.undo(None);
+            break;
+        }
+    }
+    Ok(played.picture())
 }
 
-pub fn games() -> Vec<protocol::BuiltInGame> {
+pub fn games() -> Result<Vec<protocol::BuiltInGame>, Error> {
     let mut session = new_session();
-    let describe = |game: BuiltInGame| protocol::BuiltInGame {
-        title: game.title,
-        kind: game.kind,
-        picture: picture(&mut session, &game),
-        program: program(&game),
-        rules: game.rules,
+    let describe = |game: BuiltInGame| {
+        Ok(protocol::BuiltInGame {
+            title: game.title,
+            kind: game.kind,
+            picture: picture(&mut session, &game)?,
+            program: program(&game),
+            rules: game.rules,
+        })
     };
     built_in_games().map(describe).collect()
 }

@@ -1,31 +1,30 @@
 //! upstar as WebAssembly, for the page's Web Workers.
 //!
-//! The interface is two exported functions and three imported ones, with no binding generator. The
-//! page writes a request as JSON into the memory that `upstar_reserve` gives, and calls
+//! The interface is three exported functions and three imported ones, with no binding generator. The
+//! page calls `upstar_start` once. Then it writes a request as JSON into the memory that `upstar_reserve` gives, and calls
 //! `upstar_serve`. Events come back as JSON through `hear`. `protocol.rs` has their types, and
-//! `web/src/instance.ts` is the other side.
+//! `web/src/engine/instance.ts` is the other side.
 
+mod answers;
 mod editor;
+mod faults;
 mod gallery;
 mod play;
 mod positions;
 mod protocol;
 mod questions;
+mod sessions;
 
 use cap::Cap;
-use protocol::{EngineEvent, Fault, Request};
+use protocol::{EngineEvent, Request};
 use serde::Serialize;
 use serde_json::Value as Json;
+use sessions::under;
 use std::alloc::System;
 use std::cell::RefCell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-use upstar::{Error, Host, Mode, Session, Settings, Style};
-
-/// A session's limit on memory, in bytes. It is low because a table that doubles may pass it by as
-/// much again, and a phone has little to spare.
-const MEMORY: usize = 512 << 20;
+use upstar::{Error, Host};
 
 /// It sets no cap, and only counts the bytes in use.
 #[global_allocator]
@@ -71,36 +70,42 @@ impl Host for WorkerHost {
     }
 }
 
-fn new_session() -> Session {
-    let mut settings = Settings::default();
-    settings.memory = Some(MEMORY);
-    Session::with_host(Arc::new(WorkerHost), settings)
-}
-
 thread_local! {
-    static SESSION: RefCell<Session> = RefCell::new(new_session());
     /// The bytes of the next request, which the page writes.
     static REQUEST: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-fn fault(error: &Error) -> Fault {
-    let span = error.span().filter(|span| span.source().name() == questions::PROGRAM);
-    let range = span.map(|span| editor::page_range(span.source().text(), &span.range()));
-    Fault { message: error.message().into(), text: error.render(Style::PLAIN), range }
+fn serve(request: Request) -> Result<Json, Error> {
+    match request {
+        Request::Survey { program } => Ok(to_json(editor::survey(&program))),
+        Request::Complete { program, place } => Ok(to_json(editor::completions(&program, place))),
+        Request::Hover { program, place } => Ok(to_json(editor::hover(&program, place))),
+        Request::Ask { rules, input, role } => {
+            under(&rules, |session| questions::ask(session, &input, &role).map(to_json))
+        }
+        Request::Command { rules, name, argument } => {
+            under(&rules, |session| questions::command(session, &name, &argument).map(to_json))
+        }
+        Request::Pick { rules, question, case, column } => {
+            under(&rules, |session| Ok(positions::of_cell(session, &question, case, column).into()))
+        }
+        Request::Opening { rules, questions } => {
+            under(&rules, |session| Ok(positions::opening(session, &questions).into()))
+        }
+        Request::Play { rules, game, want } => {
+            under(&rules, |session| play::serve(session, &game, &want))
+        }
+        Request::Gallery => gallery::games().map(to_json),
+        Request::Json { name, program } => Ok(questions::json_lines(&name, &program).into()),
+    }
 }
 
-fn serve(request: Request, session: &mut Session) -> Result<Json, Error> {
-    match request {
-        Request::Load(all) => questions::restart(session, &all, Mode::Definitions).map(to_json),
-        Request::Run(all) => questions::restart(session, &all, Mode::File).map(to_json),
-        Request::Ask { input } => questions::ask(session, &input).map(to_json),
-        Request::Export { answer, format } => questions::export(answer, &format).map(Json::from),
-        Request::Json { name, program } => Ok(questions::json_lines(&name, &program).into()),
-        Request::Pick { question, case } => Ok(positions::behind(session, &question, case).into()),
-        Request::Play(request) => play::serve(session, &request),
-        Request::Edit { program, want } => Ok(editor::serve(&program, &want)),
-        Request::Gallery => Ok(to_json(gallery::games())),
-    }
+/// Makes a panic send its message. A panic and a failed allocation both end in a trap, and this is
+/// how the page tells them apart.
+// SAFETY: no other symbol has the name.
+#[unsafe(no_mangle)]
+extern "C" fn upstar_start() {
+    std::panic::set_hook(Box::new(|panic| emit(&EngineEvent::Panic(panic.to_string()))));
 }
 
 /// The address at which to write a request of this many bytes.
@@ -120,10 +125,8 @@ extern "C" fn upstar_serve() {
     POSITIONS.store(0, Relaxed);
     let request = serde_json::from_slice(&REQUEST.take())
         .map_err(|error| Error::new(format!("the text cannot be read: {error}")));
-    let result =
-        request.and_then(|request| SESSION.with_borrow_mut(|session| serve(request, session)));
-    emit(&match result {
+    emit(&match request.and_then(serve) {
         Ok(result) => EngineEvent::Result(result),
-        Err(error) => EngineEvent::Error(fault(&error)),
+        Err(error) => EngineEvent::Error(faults::fault(&error)),
     });
 }

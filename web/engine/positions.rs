@@ -4,13 +4,22 @@
 //! be the game is put in a list with the question's clauses, as `[Nim(n) for n in 1..9]`. The first
 //! piece for which the checker finds a list of games is the one.
 
+use crate::play::{MOST_MOVES, start};
+use crate::sessions::INPUT;
 use std::ops::Range;
 use std::time::Duration;
 use upstar::editing::{TokenKind, outline, tokens, with_depth};
-use upstar::{QuestionKind, Session, Source, View};
+use upstar::{Player, QuestionKind, Session, Source, View};
 
 /// The time limit for listing the positions. Nobody asked for them, so they must not be slow.
-const TIME: Duration = Duration::from_secs(1);
+const TIME: Duration = Duration::from_millis(300);
+
+/// No table with more cases than this has cells to click.
+const MOST_CASES: usize = 5_000;
+
+/// A position to open with is looked for in this many questions, and this many cases of each.
+const MOST_QUESTIONS: usize = 12;
+const EARLY_CASES: usize = 16;
 
 /// A position whose text has more bytes than this is too large to put on the board.
 const LONGEST_POSITION: usize = 5_000;
@@ -59,34 +68,84 @@ fn candidates(expression: &str) -> Vec<String> {
     arguments.into_iter().map(game).chain([expression.into()]).collect()
 }
 
-/// The position that a candidate gives in one case of the clauses, or `None` if it is not a game.
-fn position_of(
-    session: &mut Session,
-    candidate: &str,
-    clauses: &str,
-    case: Option<usize>,
-) -> Option<String> {
+/// The expressions of a table's columns. Any other question has one.
+fn columns(expression: &str) -> Vec<&str> {
+    let commas =
+        with_depth(tokens(expression)).filter(|(token, depth)| *depth == 0 && token.text == ",");
+    let ends = commas.map(|(comma, _)| comma.start).chain([expression.len()]);
+    let mut start = 0;
+    ends.map(|end| &expression[std::mem::replace(&mut start, end + 1)..end]).collect()
+}
+
+/// The position that a candidate gives in each case of the clauses, or `None` if it is not a game.
+/// Without clauses, the position keeps the text that it was written in.
+fn positions_of(session: &mut Session, candidate: &str, clauses: &str) -> Option<Vec<String>> {
     // The line ends keep a comment from swallowing a closing bracket.
-    let all_cases = Source::new("position", &format!("[({candidate}\n) {clauses}\n]"));
+    let all_cases = Source::new(INPUT, &format!("[({candidate}\n) {clauses}\n]"));
     session.type_of(&all_cases).ok().filter(|ty| ty == "list<game>")?;
     if clauses.is_empty() {
-        return Some(candidate.trim().into());
+        return Some(vec![candidate.trim().into()]);
     }
     let View::List(games) = session.evaluate(&all_cases, &[], &mut Vec::new()).ok()?.view() else {
         return None;
     };
-    // The first cases tend to be trivial, and late ones too large to play.
-    let usual_case = games.len().min(16) * 2 / 3;
-    Some(games.get(case.unwrap_or(usual_case))?.to_string())
+    Some(games.iter().take(MOST_CASES).map(ToString::to_string).collect())
 }
 
-/// The position behind a question, as an expression. `case` counts from 0; without it, a question
-/// that has clauses gives one of its early cases.
-pub fn behind(session: &mut Session, question: &str, case: Option<usize>) -> Option<String> {
+/// The positions behind one column of a question, a case at a time.
+fn behind(session: &mut Session, question: &str, column: usize) -> Option<Vec<String>> {
     let (expression, clauses) = expression_and_clauses(question);
+    let mut candidates = candidates(columns(expression).get(column)?).into_iter();
+    candidates.find_map(|candidate| positions_of(session, &candidate, clauses))
+}
+
+fn in_time<T>(session: &mut Session, work: impl FnOnce(&mut Session) -> T) -> T {
     session.set_timeout(Some(TIME));
-    let mut candidates = candidates(expression).into_iter();
-    let found = candidates.find_map(|candidate| position_of(session, &candidate, clauses, case));
+    let result = work(session);
     session.set_timeout(None);
-    found.filter(|text| text.len() <= LONGEST_POSITION)
+    result
+}
+
+/// The position behind one cell of a table, as an expression. Cases and columns count from 0.
+pub fn of_cell(
+    session: &mut Session,
+    question: &str,
+    case: usize,
+    column: usize,
+) -> Option<String> {
+    let positions = in_time(session, |session| behind(session, question, column))?;
+    positions.into_iter().nth(case).filter(|text| text.len() <= LONGEST_POSITION)
+}
+
+/// How many moves Left has, or `None` if they cannot be listed.
+fn count_moves(session: &mut Session, position: &str) -> Option<usize> {
+    Some(start(session, position, Player::Left).ok()?.moves().ok()?.len())
+}
+
+/// The first position behind these questions in which Left has a move, and not too many to list.
+/// Failing that, it is the first that can be shown at all, or else the first, whose error the board
+/// will give.
+pub fn opening(session: &mut Session, questions: &[String]) -> Option<String> {
+    in_time(session, |session| {
+        let mut first = None;
+        let mut first_finished = None;
+        for question in questions.iter().take(MOST_QUESTIONS) {
+            let mut positions = behind(session, question, 0).unwrap_or_default();
+            // The first cases tend to be trivial, and late ones too large to play.
+            positions.truncate(EARLY_CASES);
+            let usual_case = positions.len() * 2 / 3;
+            positions.rotate_left(usual_case);
+            for position in positions.into_iter().filter(|text| text.len() <= LONGEST_POSITION) {
+                match count_moves(session, &position) {
+                    Some(1..=MOST_MOVES) => return Some(position),
+                    Some(0) => drop(first_finished.get_or_insert(position)),
+                    _ => {
+                        first.get_or_insert(position);
+                        break;
+                    }
+                }
+            }
+        }
+        first_finished.or(first)
+    })
 }

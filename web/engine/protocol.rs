@@ -3,17 +3,20 @@
 //! The page sends a [`Request`], and gets back any number of [`EngineEvent`]s, of which the last is
 //! a result or an error. Places in text are in UTF-16 code units, as JavaScript counts them.
 //!
-//! `web/src/protocol.ts` is generated from these types, by `tests/suite/protocol.rs`. That test
-//! compiles this file on its own, so the file must import nothing else of this crate.
+//! A request carries all that it depends on, including the text of the `rules` that it is to be
+//! answered under. So any worker can serve it, and a worker can be ended at any time.
+//!
+//! `web/src/engine/protocol.ts` is generated from these types, by `tests/suite/protocol.rs`. That
+//! test compiles this file on its own, so the file must import nothing else of this crate.
 
 use serde::{Deserialize, Serialize};
 
-/// A stretch of the program: its start and its end, in UTF-16 code units.
+/// A stretch of a text: its start and its end, in UTF-16 code units.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Range(pub usize, pub usize);
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Player {
     Left,
@@ -25,47 +28,51 @@ pub enum Player {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "op", rename_all = "camelCase")]
 pub enum Request {
-    /// Starts a new session with these definitions, and asks no question. The result is null.
-    Load(Definitions),
-    /// Like `Load`, and also answers the program's questions, with an event for each.
-    Run(Definitions),
-    /// Runs a line of the prompt, with an event for each answer. The result is an `Asked`.
-    Ask { input: String },
-    /// Writes the answer of this number in a format. The result is the text.
-    Export { answer: usize, format: String },
-    /// Runs a program in a session of its own. The result is what `--format json` would print.
-    Json { name: String, program: String },
-    /// Finds the position that a question, or one case of it, is about. The result is text or null.
-    Pick { question: String, case: Option<usize> },
-    /// Asks about a match. The result depends on the `PlayWant`.
-    Play(PlayRequest),
-    /// Asks about a program that is being edited. The result depends on the `EditWant`.
-    Edit { program: String, want: EditWant },
+    /// Parses and checks a program. The result is a list of `Statement`.
+    Survey { program: String },
+    /// The words that could finish the one that ends at a place. The result is a list of
+    /// `Completion`.
+    Complete { program: String, place: usize },
+    /// The result is the `Hover` for the word at a place, or null.
+    Hover { program: String, place: usize },
+    /// Answers one question, with an event for the answer. The result is null.
+    Ask { rules: String, input: String, role: Role },
+    /// Runs a command of the prompt, such as `:help`. The result is its text.
+    Command { rules: String, name: String, argument: String },
+    /// Finds the position behind one cell of a table. The result is text or null.
+    Pick { rules: String, question: String, case: usize, column: usize },
+    /// Finds a position to play among those that some questions are about. The result is text or
+    /// null.
+    Opening { rules: String, questions: Vec<String> },
+    /// Asks about the present turn of a match. The result depends on the `PlayWant`.
+    Play { rules: String, game: MatchSoFar, want: PlayWant },
     /// Lists the built-in games. The result is a list of `BuiltInGame`.
     Gallery,
+    /// Runs a program in a session of its own. The result is what `--format json` would print.
+    Json { name: String, program: String },
 }
 
-/// All that a new worker needs to take the place of one that was stopped.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Definitions {
-    /// The text of the editor.
-    pub program: String,
-    /// The lines that were typed at the prompt and define something.
-    pub inputs: Vec<String>,
-}
-
-/// A match so far, and what the page wants to know of its present turn.
+/// Where a question comes from.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct PlayRequest {
+pub enum Role {
+    /// It is a statement of the program.
+    Statement,
+    /// It was typed at the prompt, so it can read and set `_`.
+    Prompt,
+    /// It is the name of a `let`, which is evaluated only to find any mistake in it.
+    Constant,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct MatchSoFar {
     /// An expression for the starting position.
     pub position: String,
-    pub right_starts: bool,
+    pub first: Player,
     /// The numbers of the moves made so far.
     pub moves: Vec<usize>,
-    pub want: PlayWant,
 }
 
 #[derive(Deserialize)]
@@ -74,28 +81,17 @@ pub struct PlayRequest {
 pub enum PlayWant {
     /// The result is a `Board`.
     Board,
-    /// The result is an `Advice` without the good moves, which cost more to find.
-    Winner,
-    /// The result is an `Advice`.
-    Advice,
-    /// The result is the number of the engine's move, or null if the game is over.
-    Reply,
-    /// The result is the position that a click on this place sets up, or null.
-    Edit(String),
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum EditWant {
-    /// The result is a list of `Diagnostic`.
-    Diagnostics,
-    /// The result is a list of `Question`.
-    Questions,
-    /// The result is the list of words to offer at this place.
-    Completions(usize),
-    /// The result is the `Hover` for the word at this place, or null.
-    Hover(usize),
+    /// The result is the `Assessment` after at most this many milliseconds of thought.
+    Think(u64),
+    /// The result is the numbers of the good moves, or null if finding them takes more than this
+    /// many milliseconds.
+    GoodMoves(u64),
+    /// There is an event for the answer that says why. The result is null.
+    Explain,
+    /// The result is the list of `Edit` that a click on this place could make.
+    Edits(String),
+    /// The result is the list of `Edit` that change the size of the position.
+    Resizings,
 }
 
 /// What the WebAssembly tells the page while it serves a request.
@@ -103,28 +99,24 @@ pub enum EditWant {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum EngineEvent {
-    /// Work starts on the statement that begins with this text.
-    Begin(String),
     /// How many cases have been run, and how many there are if that is known.
     Cases(u64, Option<u64>),
-    Warning(String),
+    /// The rows that a table has so far.
+    Rows(Answer),
+    Warning(Fault),
     Answer(Answer),
     /// The request has been served, and this is its result.
     Result(#[cfg_attr(test, ts(type = "unknown"))] serde_json::Value),
     /// The request has failed.
     Error(Fault),
+    /// upstar has panicked with this message, and is about to trap.
+    Panic(String),
 }
 
+/// An answer, whole. Showing it and downloading it need nothing more from a worker.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Answer {
-    /// The number by which the worker that gave the answer can export it.
-    pub number: usize,
-    pub question: String,
-    /// Where the question stands. It is null for a question at the prompt.
-    pub range: Option<Range>,
-    /// The names of the formats to offer as downloads.
-    pub formats: Vec<&'static str>,
     /// The answer to show, with all its text escaped. It is null if the answer is too long.
     pub html: Option<String>,
     /// The start of the answer as text, if there is no `html`.
@@ -133,6 +125,19 @@ pub struct Answer {
     pub brief: Option<String>,
     /// How a `check` or a `prove` came out.
     pub verdict: Option<Verdict>,
+    /// The `prove` statement for a rule that a `guess` has proved.
+    pub proof: Option<String>,
+    pub downloads: Vec<Download>,
+}
+
+/// An answer in one format.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Download {
+    /// The format's name for people, such as `LaTeX`.
+    pub label: &'static str,
+    pub extension: &'static str,
+    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -144,41 +149,72 @@ pub enum Verdict {
     Undecided,
 }
 
-/// An error that ended a request.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Fault {
-    /// The cause, in one line.
-    pub message: String,
-    /// The whole error as the command prints it, with its line of the program.
-    pub text: String,
-    /// Where the error is, if it is in the program.
-    pub range: Option<Range>,
-}
-
-/// The result of a line of the prompt.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Asked {
-    /// Whether the line defines something, and so must be added to the `Definitions`.
-    pub defines: bool,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Diagnostic {
-    pub range: Range,
-    pub message: String,
-}
-
-/// A question of the program.
+/// An error or a warning.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Question {
+pub struct Fault {
+    /// The cause, in one line. Code in it stands between backquotes.
+    pub message: String,
+    /// Whether time, memory or a fixed limit ran out.
+    pub is_limit: bool,
+    /// The place of the fault, and then any others that bear on it.
+    pub places: Vec<Place>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+/// Some text that a `Fault` points at, with the rest of its line.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Place {
+    /// `rules`, `input`, or the name of a built-in game's file.
+    pub source: String,
+    pub range: Range,
+    pub before: String,
+    pub marked: String,
+    pub after: String,
+    pub label: Option<String>,
+}
+
+/// A statement of a program, or a stretch of it that does not parse.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub range: Range,
     pub text: String,
-    /// Whether it is an expression, and not a `check`, a `table`, a `guess` or a `prove`.
-    pub is_expression: bool,
+    /// The text without comments and spare space. It changes whenever the meaning does.
+    pub code: String,
+    /// The names that it defines, or seems to.
+    pub names: Vec<String>,
+    /// Why it cannot be run, if it cannot.
+    pub fault: Option<Fault>,
+    /// Whether the fault is only that it needs a statement that has a mistake.
+    pub is_waiting: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum StatementKind {
+    /// A `game`, a `def` or a `use`.
+    Definition,
+    /// A `let`.
+    Constant,
+    Expression,
+    /// A `check`, a `table`, a `guess` or a `prove`.
+    Cases,
+    Unparsed,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Completion {
+    pub word: String,
+    /// As for a `Hover`. It is null for a local name.
+    pub meaning: Option<String>,
 }
 
 /// The help on a word of the program.
@@ -202,6 +238,8 @@ pub struct Board {
     pub moves: Vec<Move>,
     /// How many more moves there are than those that are listed.
     pub unlisted: usize,
+    /// Who made each move so far, and the move as a person says it.
+    pub history: Vec<(Player, String)>,
     /// Who leads on points, in a scoring game.
     pub standing: Option<String>,
     /// How the game has ended, or null if it goes on.
@@ -215,24 +253,37 @@ pub struct Move {
     pub number: usize,
     /// The move as a person says it.
     pub words: String,
-    /// What the move is about. Each is the `data-place` of something in the picture.
-    pub places: Vec<String>,
+    /// The ways to make the move. Each lists what to click, in order, by its `data-place`.
+    pub routes: Vec<Vec<String>>,
     /// The number of the first move that leads to the same position.
     pub result: usize,
 }
 
-/// What comes of the present turn with best play.
+/// What the engine makes of the present turn.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Advice {
-    /// Who wins, or null for a draw.
+#[serde(rename_all = "camelCase")]
+pub struct Assessment {
+    /// The number of the engine's move, or null if the game is over.
+    pub best: Option<usize>,
+    /// The assessment in words, which say whether it is known or estimated.
+    pub sentence: String,
+    /// Left's share of the simulated games. It is null if the turn is solved.
+    pub left_share: Option<f64>,
+    /// Who wins a solved turn, or null for a draw.
     pub winner: Option<Player>,
-    /// How a scoring game ends, such as `Left wins by 2`.
-    pub forecast: Option<String>,
-    /// The numbers of the good moves.
-    pub good: Vec<usize>,
-    /// Whether the advice rests on an `assume` line.
+    /// Whether it rests on an `assume` line.
     pub assumes: bool,
+}
+
+/// A change to the position that is being set up.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Edit {
+    /// The change as a person says it, such as `Add a row`.
+    pub words: String,
+    /// The changed position, as an expression.
+    pub position: String,
 }
 
 /// A game of the gallery.
@@ -244,8 +295,8 @@ pub struct BuiltInGame {
     pub kind: &'static str,
     /// The rules in words.
     pub rules: String,
-    /// A sample position as SVG, if one was found.
-    pub picture: Option<String>,
+    /// A position after a few moves, as SVG.
+    pub picture: String,
     /// The text to open in the editor.
     pub program: String,
 }

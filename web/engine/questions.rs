@@ -1,144 +1,111 @@
-//! Running the program or a line of the prompt, and sending the page an event for each answer.
+//! Answering one question or command, with events for its progress, its rows and its warnings.
 
-use crate::editor::page_range;
-use crate::protocol::{self, Asked, Definitions, EngineEvent, Range, Verdict};
-use crate::{emit, new_session, now};
-use std::cell::RefCell;
+use crate::answers::for_page;
+use crate::faults::fault;
+use crate::protocol::{EngineEvent, Role};
+use crate::sessions::{INPUT, new_session};
+use crate::{emit, now};
 use std::ops::ControlFlow;
-use upstar::editing::{Part, PartKind};
-use upstar::{
-    Answer, AnswerKind, Error, Format, Listener, Mode, Progress, Session, Source, Span, Style,
-    Warning,
-};
+use upstar::help::{self, Command};
+use upstar::wording::did_you_mean;
+use upstar::{Answer, Error, Format, Listener, Mode, Progress, Session, Source, Style, Warning};
 
-/// What errors call the text of the editor.
-pub const PROGRAM: &str = "rules";
+/// A count of cases is reported no more often than this, since each is a message to the page.
+const MILLISECONDS_BETWEEN_COUNTS: f64 = 100.0;
 
-/// A browser is slow to lay out more bytes of HTML than this. A longer answer is shown only in
-/// part, and offered as a download.
-const LONGEST_HTML: usize = 600_000;
-/// A table with more rows than this is not even written as HTML.
-const MOST_ROWS: usize = 5_000;
-/// How many bytes of such a long answer are shown.
-const LONGEST_OPENING: usize = 4_000;
-/// An answer of at most this many bytes also fits in the editor, beside its question.
-const LONGEST_BRIEF: usize = 60;
-/// Progress is reported no more often than this, since each event is a message to the page.
-const MILLISECONDS_BETWEEN_REPORTS: f64 = 100.0;
+/// A table's rows are sent after each case, because the next case may never finish. But the whole
+/// table is written each time. So that may take only this many milliseconds, plus this share of the
+/// time so far. The rows that are held back are then those that were quick to find.
+const MILLISECONDS_FOR_ROWS: f64 = 30.0;
+const SHARE_FOR_ROWS: f64 = 0.1;
 
-thread_local! {
-    /// The answers since the program was last run, which are kept for [`export`].
-    static ANSWERS: RefCell<Vec<Answer>> = const { RefCell::new(Vec::new()) };
-}
+/// The commands that the page's prompt has. The page itself runs `:games`, `:play` and `:clear`.
+const COMMANDS: [Command; 7] = [
+    Command {
+        name: ":help",
+        argument: "[WORD]",
+        help: "Describe a function or a game, or search all descriptions.",
+    },
+    Command { name: ":games", argument: "", help: "Open the gallery of built-in games." },
+    Command { name: ":play", argument: "GAME", help: "Put a position on the board." },
+    Command { name: ":type", argument: "EXPRESSION", help: "Show a type, without solving." },
+    Command { name: ":facts", argument: "GAME", help: "Show what is proved of a game's rules." },
+    Command { name: ":code", argument: "GAME", help: "Show what a game's rules compile to." },
+    Command { name: ":clear", argument: "", help: "Remove the answers that were asked for here." },
+];
 
-/// The listener that passes everything on to the page.
-#[derive(Default)]
+/// The listener that passes everything on to the page. Its times are in milliseconds.
 struct Emitter {
-    /// When progress was last reported, in milliseconds.
-    reported: f64,
-    /// Whether the input has a statement that is not a question.
-    defines: bool,
+    started: f64,
+    /// When a count of cases was last reported.
+    counted: f64,
+    spent_on_rows: f64,
 }
 
-/// Where a question stands in the editor, or `None` if it is from the prompt.
-fn place(question: &Span) -> Option<Range> {
-    let start = question.range().start;
-    let bytes = start..start + question.text().trim_end().len();
-    (question.source().name() == PROGRAM).then(|| page_range(question.source().text(), &bytes))
-}
-
-/// Sends an answer to the page, and keeps it.
-fn emit_answer(answer: Answer) {
-    let render = |format| answer.render(format, Style::PLAIN);
-    let shortened = answer.shortened();
-    let is_short = shortened.is_none() && answer.rows().nth(MOST_ROWS).is_none();
-    let html = if is_short { render(Format::Html).ok() } else { None };
-    let html = html.filter(|html| html.len() <= LONGEST_HTML);
-    let text = shortened.or_else(|| render(Format::Text).ok()).unwrap_or_default();
-    let opening = html.is_none().then(|| text[..text.floor_char_boundary(LONGEST_OPENING)].into());
-    let line = text.trim_end();
-    let brief = (line.len() <= LONGEST_BRIEF && !line.contains('\n')).then(|| line.into());
-    // A long answer is offered in every format untried, since trying one would take long too.
-    let is_offered = |&format: &Format| html.is_none() || render(format).is_ok();
-    let formats = [Format::Svg, Format::Latex, Format::Csv].into_iter().filter(is_offered);
-    let formats = formats.map(Format::name).collect();
-    let verdict = match answer.kind() {
-        AnswerKind::Passed | AnswerKind::Proved => Some(Verdict::Holds),
-        AnswerKind::Failed => Some(Verdict::Fails),
-        AnswerKind::Undecided => Some(Verdict::Undecided),
-        _ => None,
-    };
-    emit(&EngineEvent::Answer(protocol::Answer {
-        number: ANSWERS.with_borrow(Vec::len),
-        question: answer.question().trim_end().into(),
-        range: place(answer.span()),
-        formats,
-        html,
-        opening,
-        brief,
-        verdict,
-    }));
-    ANSWERS.with_borrow_mut(|answers| answers.push(answer));
+impl Emitter {
+    fn new() -> Self {
+        Self { started: now(), counted: 0.0, spent_on_rows: 0.0 }
+    }
 }
 
 impl Listener for Emitter {
-    fn parsed(&mut self, statements: &[Part]) {
-        self.defines = statements.iter().any(|part| part.kind != PartKind::Question);
-    }
-
-    fn begin(&mut self, statement: &Span) {
-        emit(&EngineEvent::Begin(statement.excerpt()));
-    }
-
     fn advance(&mut self, progress: &Progress<'_>) -> ControlFlow<()> {
-        if now() - self.reported > MILLISECONDS_BETWEEN_REPORTS {
-            self.reported = now();
+        let time = now();
+        let allowance = MILLISECONDS_FOR_ROWS + SHARE_FOR_ROWS * (time - self.started);
+        let is_part_way =
+            progress.total().is_some_and(|total| (1..total).contains(&progress.done()));
+        let sends_rows = is_part_way && self.spent_on_rows < allowance;
+        if sends_rows && let Some(table) = progress.table_so_far() {
+            emit(&EngineEvent::Rows(for_page(&table)));
+            self.spent_on_rows += now() - time;
+        }
+        if sends_rows || time - self.counted > MILLISECONDS_BETWEEN_COUNTS {
+            self.counted = time;
             emit(&EngineEvent::Cases(progress.done(), progress.total()));
         }
         ControlFlow::Continue(())
     }
 
     fn warn(&mut self, warning: &Warning) {
-        emit(&EngineEvent::Warning(warning.render(Style::PLAIN)));
+        // An answer states its own assumptions.
+        if !warning.is_assumption() {
+            emit(&EngineEvent::Warning(fault(&warning.to_error())));
+        }
     }
 
     fn unfinished(&mut self, table: Answer) {
-        emit_answer(table);
+        emit(&EngineEvent::Rows(for_page(&table)));
     }
 
     fn answer(&mut self, answer: Answer) -> ControlFlow<()> {
-        emit_answer(answer);
+        emit(&EngineEvent::Answer(for_page(&answer)));
         ControlFlow::Continue(())
     }
 }
 
-/// Replaces the session by a new one, runs the program in it, and then loads the definitions that
-/// were typed at the prompt.
-pub fn restart(session: &mut Session, definitions: &Definitions, mode: Mode) -> Result<(), Error> {
-    ANSWERS.take();
-    *session = new_session();
-    let program = Source::new(PROGRAM, &definitions.program);
-    let result = session.execute(&program, mode, &mut Emitter::default());
-    for input in &definitions.inputs {
-        // A line that does not fit the edited program is skipped, so that the others still load.
-        drop(session.execute(&Source::new("prompt", input), Mode::Load, &mut Vec::new()));
+pub fn ask(session: &mut Session, input: &str, role: &Role) -> Result<(), Error> {
+    let source = Source::new(INPUT, input);
+    let emitter = &mut Emitter::new();
+    match role {
+        Role::Statement => session.execute(&source, Mode::File, emitter),
+        Role::Prompt => session.execute(&source, Mode::Prompt, emitter),
+        Role::Constant => session.evaluate(&source, &[], emitter).map(drop),
     }
-    result
 }
 
-/// Runs a line of the prompt.
-pub fn ask(session: &mut Session, input: &str) -> Result<Asked, Error> {
-    let mut emitter = Emitter::default();
-    session.execute(&Source::new("prompt", input), Mode::Prompt, &mut emitter)?;
-    Ok(Asked { defines: emitter.defines })
-}
-
-/// Writes an earlier answer, given by its number, in the format of this name.
-pub fn export(number: usize, format: &str) -> Result<String, Error> {
-    let format = Format::ALL.iter().copied().find(|known| known.name() == format);
-    let answer = ANSWERS.with_borrow(|answers| answers.get(number).cloned());
-    let answer = answer.ok_or_else(|| Error::new("this answer is gone"))?;
-    answer.render(format.unwrap_or_default(), Style::PLAIN)
+pub fn command(session: &mut Session, name: &str, argument: &str) -> Result<String, Error> {
+    let source = Source::new(INPUT, argument);
+    match name {
+        ":help" => help::about(argument, session, &COMMANDS, Style::PLAIN),
+        ":type" => session.type_of(&source),
+        ":facts" => session.facts(&source, Style::PLAIN, &mut Emitter::new()),
+        ":code" => session.word_code(&source, &mut Emitter::new()),
+        _ => {
+            let near = did_you_mean(name, COMMANDS.iter().map(|command| command.name));
+            Err(Error::new(format!("the page has no command `{name}`"))
+                .with_help(near.unwrap_or("`:help` lists the commands".into())))
+        }
+    }
 }
 
 /// What `upstar NAME --format json` prints, so that tests can compare the two builds.

@@ -1,12 +1,11 @@
-// What vite.config.ts puts into the page.
-
+// The modules that vite.config.ts makes.
 declare module "embedded:wasm" {
-  /** Compressed by gzip, in base 64. */
-  const bytes: string;
-  export default bytes;
+  /** The WebAssembly, as gzip in base 64. */
+  const packed: string;
+  export default packed;
 }
 
 declare module "embedded:manual" {
-  const sections: { page: string; title: string; html: string }[];
-  export default sections;
+  const pages: import("../manual.config.ts").Page[];
+  export default pages;
 }

@@ -1,16 +1,30 @@
 // One instance of the WebAssembly. It has no DOM, so a worker or a test can hold it.
 import type { EngineEvent, Request } from "./protocol.ts";
 
+/** Why an instance can serve no more requests. A `bug` carries the message of the panic. */
+export type Crash = { cause: "stack" | "memory" } | { cause: "bug"; message: string };
+
 /** The WebAssembly's events, and two made here. A request ends with a `result`, an `error` or a `crash`. */
-export type Event = EngineEvent | { positions: number } | { crash: "stack" | "memory" };
+export type Event = Exclude<EngineEvent, { panic: string }> | { positions: number } | { crash: Crash };
 
 interface Exports {
   memory: WebAssembly.Memory;
+  upstar_start(): void;
   upstar_reserve(length: number): number;
   upstar_serve(): void;
 }
 
 const MILLISECONDS_BETWEEN_COUNTS = 100;
+
+/** What a trap means. Rust reports a panic before it traps, and traps silently when an allocation fails. */
+function crashOf(trap: unknown, panic: string | undefined): Crash {
+  if (panic !== undefined) return { cause: "bug", message: panic };
+  const message = String(trap);
+  if (message.includes("unreachable")) return { cause: "memory" };
+  // Rust's own stack is at the start of the memory, so overflowing it is an access out of bounds.
+  if (/call stack|recursion|out of bounds/i.test(message)) return { cause: "stack" };
+  return { cause: "bug", message };
+}
 
 /** Gives a function that serves a request. After a `crash` it must not be called again. */
 export async function instantiate(
@@ -18,12 +32,16 @@ export async function instantiate(
   tell: (event: Event) => void,
 ): Promise<(request: Request) => void> {
   let counted = 0;
+  let panic: string | undefined;
   const bytes = (address: number, length: number): Uint8Array =>
     new Uint8Array(exports.memory.buffer, address >>> 0, length);
   const page = {
     now: (): number => performance.now(),
-    hear: (address: number, length: number): void =>
-      tell(JSON.parse(new TextDecoder().decode(bytes(address, length))) as EngineEvent),
+    hear(address: number, length: number): void {
+      const event = JSON.parse(new TextDecoder().decode(bytes(address, length))) as EngineEvent;
+      if ("panic" in event) panic = event.panic;
+      else tell(event);
+    },
     count(positions: number): void {
       if (performance.now() - counted < MILLISECONDS_BETWEEN_COUNTS) return;
       counted = performance.now();
@@ -31,13 +49,14 @@ export async function instantiate(
     },
   };
   const exports = (await WebAssembly.instantiate(module, { page })).exports as unknown as Exports;
+  exports.upstar_start();
   return (request) => {
     try {
       const text = new TextEncoder().encode(JSON.stringify(request));
       bytes(exports.upstar_reserve(text.length), text.length).set(text);
       exports.upstar_serve();
     } catch (trap) {
-      tell({ crash: trap instanceof WebAssembly.RuntimeError ? "memory" : "stack" });
+      tell({ crash: crashOf(trap, panic) });
     }
   };
 }

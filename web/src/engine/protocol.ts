@@ -2,39 +2,9 @@
 // `UPDATE_SNAPSHOTS=1 cargo test protocol` generates it from web/engine/protocol.rs.
 
 /**
- * What comes of the present turn with best play.
+ * An answer, whole. Showing it and downloading it need nothing more from a worker.
  */
-export type Advice = {
-/**
- * Who wins, or null for a draw.
- */
-winner: Player | null,
-/**
- * How a scoring game ends, such as `Left wins by 2`.
- */
-forecast: string | null,
-/**
- * The numbers of the good moves.
- */
-good: Array<number>,
-/**
- * Whether the advice rests on an `assume` line.
- */
-assumes: boolean, };
-
 export type Answer = {
-/**
- * The number by which the worker that gave the answer can export it.
- */
-number: number, question: string,
-/**
- * Where the question stands. It is null for a question at the prompt.
- */
-range: Range | null,
-/**
- * The names of the formats to offer as downloads.
- */
-formats: Array<string>,
 /**
  * The answer to show, with all its text escaped. It is null if the answer is too long.
  */
@@ -50,16 +20,36 @@ brief: string | null,
 /**
  * How a `check` or a `prove` came out.
  */
-verdict: Verdict | null, };
+verdict: Verdict | null,
+/**
+ * The `prove` statement for a rule that a `guess` has proved.
+ */
+proof: string | null, downloads: Array<Download>, };
 
 /**
- * The result of a line of the prompt.
+ * What the engine makes of the present turn.
  */
-export type Asked = {
+export type Assessment = {
 /**
- * Whether the line defines something, and so must be added to the `Definitions`.
+ * The number of the engine's move, or null if the game is over.
  */
-defines: boolean, };
+best: number | null,
+/**
+ * The assessment in words, which say whether it is known or estimated.
+ */
+sentence: string,
+/**
+ * Left's share of the simulated games. It is null if the turn is solved.
+ */
+leftShare: number | null,
+/**
+ * Who wins a solved turn, or null for a draw.
+ */
+winner: Player | null,
+/**
+ * Whether it rests on an `assume` line.
+ */
+assumes: boolean, };
 
 /**
  * The present turn of a match.
@@ -77,6 +67,10 @@ position: string, mover: Player, moves: Array<Move>,
  * How many more moves there are than those that are listed.
  */
 unlisted: number,
+/**
+ * Who made each move so far, and the move as a person says it.
+ */
+history: Array<[Player, string]>,
 /**
  * Who leads on points, in a scoring game.
  */
@@ -99,52 +93,63 @@ kind: string,
  */
 rules: string,
 /**
- * A sample position as SVG, if one was found.
+ * A position after a few moves, as SVG.
  */
-picture: string | null,
+picture: string,
 /**
  * The text to open in the editor.
  */
 program: string, };
 
+export type Completion = { word: string,
 /**
- * All that a new worker needs to take the place of one that was stopped.
+ * As for a `Hover`. It is null for a local name.
  */
-export type Definitions = {
-/**
- * The text of the editor.
- */
-program: string,
-/**
- * The lines that were typed at the prompt and define something.
- */
-inputs: Array<string>, };
+meaning: string | null, };
 
-export type Diagnostic = { range: Range, message: string, };
+/**
+ * An answer in one format.
+ */
+export type Download = {
+/**
+ * The format's name for people, such as `LaTeX`.
+ */
+label: string, extension: string, text: string, };
 
-export type EditWant = "diagnostics" | "questions" | { "completions": number } | { "hover": number };
+/**
+ * A change to the position that is being set up.
+ */
+export type Edit = {
+/**
+ * The change as a person says it, such as `Add a row`.
+ */
+words: string,
+/**
+ * The changed position, as an expression.
+ */
+position: string, };
 
 /**
  * What the WebAssembly tells the page while it serves a request.
  */
-export type EngineEvent = { "begin": string } | { "cases": [number, number | null] } | { "warning": string } | { "answer": Answer } | { "result": unknown } | { "error": Fault };
+export type EngineEvent = { "cases": [number, number | null] } | { "rows": Answer } | { "warning": Fault } | { "answer": Answer } | { "result": unknown } | { "error": Fault } | { "panic": string };
 
 /**
- * An error that ended a request.
+ * An error or a warning.
  */
 export type Fault = {
 /**
- * The cause, in one line.
+ * The cause, in one line. Code in it stands between backquotes.
  */
 message: string,
 /**
- * The whole error as the command prints it, with its line of the program.
+ * Whether time, memory or a fixed limit ran out.
  */
-text: string,
+isLimit: boolean,
 /**
- * Where the error is, if it is in the program.
+ * The place of the fault, and then any others that bear on it.
  */
-range: Range | null, };
+places: Array<Place>, notes: Array<string>, help: string | null, };
 
 /**
  * The help on a word of the program.
@@ -154,6 +159,16 @@ export type Hover = { range: Range,
  * The word's type or signature, and after a blank line any help.
  */
 meaning: string, };
+
+export type MatchSoFar = {
+/**
+ * An expression for the starting position.
+ */
+position: string, first: Player,
+/**
+ * The numbers of the moves made so far.
+ */
+moves: Array<number>, };
 
 export type Move = {
 /**
@@ -165,48 +180,63 @@ number: number,
  */
 words: string,
 /**
- * What the move is about. Each is the `data-place` of something in the picture.
+ * The ways to make the move. Each lists what to click, in order, by its `data-place`.
  */
-places: Array<string>,
+routes: Array<Array<string>>,
 /**
  * The number of the first move that leads to the same position.
  */
 result: number, };
 
 /**
- * A match so far, and what the page wants to know of its present turn.
+ * Some text that a `Fault` points at, with the rest of its line.
  */
-export type PlayRequest = {
+export type Place = {
 /**
- * An expression for the starting position.
+ * `rules`, `input`, or the name of a built-in game's file.
  */
-position: string, rightStarts: boolean,
-/**
- * The numbers of the moves made so far.
- */
-moves: Array<number>, want: PlayWant, };
+source: string, range: Range, before: string, marked: string, after: string, label: string | null, };
 
-export type PlayWant = "board" | "winner" | "advice" | "reply" | { "edit": string };
+export type PlayWant = "board" | { "think": number } | { "goodMoves": number } | "explain" | { "edits": string } | "resizings";
 
 export type Player = "Left" | "Right";
 
 /**
- * A question of the program.
- */
-export type Question = { text: string,
-/**
- * Whether it is an expression, and not a `check`, a `table`, a `guess` or a `prove`.
- */
-isExpression: boolean, };
-
-/**
- * A stretch of the program: its start and its end, in UTF-16 code units.
+ * A stretch of a text: its start and its end, in UTF-16 code units.
  */
 export type Range = [number, number];
 
 /**
  * What the page can ask for. Each variant's comment names the type of its result.
  */
-export type Request = { "op": "load" } & Definitions | { "op": "run" } & Definitions | { "op": "ask", input: string, } | { "op": "export", answer: number, format: string, } | { "op": "json", name: string, program: string, } | { "op": "pick", question: string, case: number | null, } | { "op": "play" } & PlayRequest | { "op": "edit", program: string, want: EditWant, } | { "op": "gallery" };
+export type Request = { "op": "survey", program: string, } | { "op": "complete", program: string, place: number, } | { "op": "hover", program: string, place: number, } | { "op": "ask", rules: string, input: string, role: Role, } | { "op": "command", rules: string, name: string, argument: string, } | { "op": "pick", rules: string, question: string, case: number, column: number, } | { "op": "opening", rules: string, questions: Array<string>, } | { "op": "play", rules: string, game: MatchSoFar, want: PlayWant, } | { "op": "gallery" } | { "op": "json", name: string, program: string, };
+
+/**
+ * Where a question comes from.
+ */
+export type Role = "statement" | "prompt" | "constant";
+
+/**
+ * A statement of a program, or a stretch of it that does not parse.
+ */
+export type Statement = { kind: StatementKind, range: Range, text: string,
+/**
+ * The text without comments and spare space. It changes whenever the meaning does.
+ */
+code: string,
+/**
+ * The names that it defines, or seems to.
+ */
+names: Array<string>,
+/**
+ * Why it cannot be run, if it cannot.
+ */
+fault: Fault | null,
+/**
+ * Whether the fault is only that it needs a statement that has a mistake.
+ */
+isWaiting: boolean, };
+
+export type StatementKind = "definition" | "constant" | "expression" | "cases" | "unparsed";
 
 export type Verdict = "holds" | "fails" | "undecided";

@@ -4,7 +4,8 @@ import type { Request } from "./protocol.ts";
 
 let ready: Promise<(request: Request) => void> | undefined;
 
-onmessage = async ({ data }: MessageEvent<unknown>): Promise<void> => {
-  if (ready) (await ready)(data as Request);
-  else ready = instantiate(data as WebAssembly.Module, (event) => postMessage(event));
+onmessage = ({ data }: MessageEvent<unknown>): void => {
+  if (!ready) ready = instantiate(data as WebAssembly.Module, (event) => postMessage(event));
+  // An instance fails to start when the browser has no room for its memory.
+  else ready.then((serve) => serve(data as Request)).catch(() => postMessage({ crash: { cause: "memory" } }));
 };

@@ -1,0 +1,53 @@
+// Making a table fit its card, so that no cell is cut off and no number is broken.
+//
+// A table that is too wide is set as several *bands*, one under another, each with the column of labels.
+
+/** A cell with more characters than this may wrap. Any other stays on one line. */
+const LONGEST_UNBROKEN = 16;
+
+type Grid = HTMLTableCellElement[][];
+
+const gridOf = (table: HTMLTableElement): Grid => [...table.rows].map((row) => [...row.cells]);
+
+function tableOf(grid: Grid, className: string): HTMLTableElement {
+  const table = Object.assign(document.createElement("table"), { className });
+  for (const cells of grid) table.insertRow().append(...cells);
+  return table;
+}
+
+/** A strip comes already wrapped, as pairs of rows. This joins them into one pair, to be wrapped afresh. */
+function unwrapped(strip: HTMLTableElement): HTMLTableElement {
+  const rows = gridOf(strip);
+  const joined = (parity: number): HTMLTableCellElement[] =>
+    rows.filter((_, index) => index % 2 === parity).flatMap((cells, index) => cells.slice(Math.min(index, 1)));
+  const table = tableOf([joined(0), joined(1)], strip.className);
+  strip.replaceWith(table);
+  return table;
+}
+
+function splitIntoBands(table: HTMLTableElement, room: number): void {
+  const grid = gridOf(table);
+  const [labelWidth = 0, ...widths] = (grid[0] ?? []).map((cell) => cell.getBoundingClientRect().width);
+  if (table.offsetWidth <= room || widths.length < 2) return;
+  // Bands have equally many columns, so that a pattern with that period lines up.
+  const most = Math.max(Math.floor((room - labelWidth - 2) / Math.max(...widths)), 1);
+  const columns = Math.ceil(widths.length / Math.ceil(widths.length / most));
+  const bands: HTMLTableElement[] = [];
+  for (let start = 1; start <= widths.length; start += columns) {
+    const labelOf = (cells: HTMLTableCellElement[]): HTMLTableCellElement[] =>
+      cells.slice(0, 1).map((label) => (start === 1 ? label : (label.cloneNode(true) as HTMLTableCellElement)));
+    const rows = grid.map((cells) => [...labelOf(cells), ...cells.slice(start, start + columns)]);
+    const band = tableOf(rows, table.className);
+    band.style.setProperty("--cell-width", `${table.className ? Math.max(...widths) : 0}px`);
+    bands.push(band);
+  }
+  table.replaceWith(...bands);
+}
+
+/** Fits every table of an answer that has just been put into the page. */
+export function fitTables(body: HTMLElement): void {
+  for (const cell of body.querySelectorAll("td, th"))
+    cell.classList.toggle("long", cell.textContent.length > LONGEST_UNBROKEN);
+  for (const table of [...body.querySelectorAll("table")])
+    splitIntoBands(table.className === "strip" ? unwrapped(table) : table, body.clientWidth);
+}

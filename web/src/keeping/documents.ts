@@ -1,0 +1,192 @@
+// Which work is open, and keeping it.
+//
+// Each change is saved at once. Each entry of the tab's history remembers what was open in it, so a reload
+// or Back returns there, even to work that the storage had no room for.
+import { batch, computed } from "@preact/signals";
+import { startAfresh } from "../board/match.ts";
+import { followText, listenToEdits, openText, replaceText } from "../editor/editor.ts";
+import { forgetAnswers } from "../program/queue.ts";
+import firstProgram from "../shelves/templates/first.cgt?raw";
+import { dialog, keeping, type Keeping, notice, storageVersion, text, work, type Work } from "../state.ts";
+import { download, fileName } from "./download.ts";
+import { addressWithoutLink, isLink, type Linked, readLink } from "./links.ts";
+import { allSaved, forget, nameIn, newId, saved, type Saved, store, withVersion } from "./storage.ts";
+
+/** The text before an edit is kept as a version if the edit removes this many characters, or this much time
+ * has passed since the last version. */
+const CHARACTERS_FOR_A_VERSION = 40;
+const MILLISECONDS_FOR_A_VERSION = 5 * 60_000;
+
+/** Browsers limit how often the history may be written. */
+const MILLISECONDS_BETWEEN_MEMOS = 400;
+
+export type Opening = Linked & Work & { keeping?: Keeping };
+
+let memoTimer: number | undefined;
+
+export const title = computed(() => work.value.name ?? nameIn(text.value));
+
+/** Writes what is open into the present entry of the history. */
+function memorise(address: string): void {
+  clearTimeout(memoTimer);
+  const memo: Opening = { ...work.peek(), text: text.peek(), keeping: keeping.peek() };
+  history.replaceState(memo, "", address);
+}
+
+function show({ text, board, keeping: state, id, name, storedText, lesson }: Opening): void {
+  batch(() => {
+    work.value = { id, name, storedText, lesson };
+    keeping.value = state ?? "unchanged";
+    dialog.value = undefined;
+    notice.value = undefined;
+    forgetAnswers();
+    startAfresh(board);
+    openText(text);
+  });
+}
+
+export const openingOf = ({ id, name, text }: Saved): Opening => ({
+  id,
+  name,
+  text,
+  storedText: text,
+  keeping: "saved",
+});
+
+/** Opens other work. If the present work could not be saved, the user is asked first. */
+export function open(opening: Opening, then?: () => void): void {
+  const proceed = (): void => {
+    show(opening);
+    memorise(addressWithoutLink());
+    then?.();
+  };
+  if (keeping.peek() === "failed") dialog.value = { kind: "unsaved", proceed };
+  else proceed();
+}
+
+/** Saves the open work. If another tab has changed it meanwhile, this tab's text becomes a game of its own. */
+function save(removed = 0): void {
+  const { id: ownId, name, storedText } = work.peek();
+  const before = ownId === undefined ? undefined : saved(ownId);
+  const old = before?.text === storedText ? before : undefined;
+  const id = ownId === undefined || old !== before ? newId() : ownId;
+  const time = Date.now();
+  let versions = old?.versions ?? [];
+  const isDue = time - (versions.at(-1)?.time ?? 0) > MILLISECONDS_FOR_A_VERSION;
+  if (old && old.text !== text.peek() && (isDue || removed >= CHARACTERS_FOR_A_VERSION))
+    versions = withVersion(versions, old);
+  try {
+    store({ id, name, text: text.peek(), time, versions });
+    work.value = { ...work.peek(), id, storedText: text.peek() };
+    keeping.value = "saved";
+    storageVersion.value++;
+  } catch {
+    keeping.value = "failed";
+  }
+  // The address holds a program only for as long as that is what is open.
+  const isUrgent = work.peek().id !== ownId || location.hash !== "";
+  clearTimeout(memoTimer);
+  if (isUrgent) memorise(addressWithoutLink());
+  else memoTimer = window.setTimeout(() => memorise(addressWithoutLink()), MILLISECONDS_BETWEEN_MEMOS);
+}
+
+/** Closes the lesson's text, and leaves its program open. */
+export function leaveLesson(): void {
+  work.value = { ...work.peek(), lesson: undefined };
+  memorise(location.href);
+}
+
+export function renameOpenWork(name: string): void {
+  work.value = { ...work.peek(), name: name.trim() || undefined };
+  save();
+}
+
+export function rename(game: Saved, name: string): void {
+  if (game.id === work.peek().id) return renameOpenWork(name);
+  try {
+    store({ ...game, name: name.trim() || undefined });
+    storageVersion.value++;
+  } catch {
+    notice.value = "This browser's storage is full, so the game could not be renamed.";
+  }
+}
+
+/** Goes on in a copy of the open work, and leaves the original as it is. */
+export function saveCopy(): void {
+  work.value = { name: `${title.peek()} (copy)` };
+  save();
+}
+
+/** Brings back an earlier text of a game. The text that it replaces becomes a version. */
+export function restore(game: Saved, earlier: string): void {
+  open(openingOf(game), () => replaceText(earlier));
+}
+
+export function remove(game: Saved): void {
+  forget(game.id);
+  followStorage();
+}
+
+export function downloadWork(): void {
+  download(fileName(title.peek(), "cgt"), text.peek());
+}
+
+/** A file reader takes UTF-8, or UTF-16 by its mark. The engine reports any bytes that did not decode. */
+export function openFile(file: File): void {
+  const reader = new FileReader();
+  const name = file.name.replace(/\.(cgt|txt)$/i, "");
+  reader.onload = (): void => open({ text: reader.result as string, name }, save);
+  reader.onerror = (): void => void (notice.value = `${file.name} could not be read.`);
+  reader.readAsText(file);
+}
+
+/** Catches up with the storage, after another tab has changed it or a game has been deleted. */
+function followStorage(): void {
+  storageVersion.value++;
+  const { id, storedText } = work.peek();
+  if (id === undefined || keeping.peek() !== "saved") return;
+  const latest = saved(id);
+  if (!latest) {
+    keeping.value = "deleted";
+    return memorise(location.href);
+  }
+  work.value = { ...work.peek(), name: latest.name, storedText: latest.text };
+  if (latest.text !== storedText) followText(latest.text);
+}
+
+/** What the present entry of the history had open, with any later changes to it. Or else the newest work. */
+function lastOpen(): Opening {
+  const memo = history.state as Opening | null;
+  if (typeof memo?.text !== "string") {
+    const newest = allSaved()[0];
+    return newest ? openingOf(newest) : { text: firstProgram };
+  }
+  if (memo.id === undefined || memo.keeping !== "saved") return memo;
+  const latest = saved(memo.id);
+  return latest ? { ...memo, ...openingOf(latest) } : { ...memo, keeping: "deleted" };
+}
+
+/** Opens what the address and the history say. */
+async function followAddress(): Promise<void> {
+  clearTimeout(memoTimer);
+  if (!isLink(location.hash)) {
+    show(lastOpen());
+    return memorise(location.href);
+  }
+  const wasUnsaved = keeping.peek() === "failed";
+  try {
+    show(await readLink(location.hash));
+    if (wasUnsaved) notice.value = "The work that you had open is not saved. Your browser's Back returns to it.";
+  } catch {
+    if (!wasUnsaved) show(lastOpen());
+    notice.value = "That link has been cut short or damaged, so it was not opened. Ask for it again.";
+  }
+}
+
+export async function startKeeping(): Promise<void> {
+  listenToEdits(save);
+  addEventListener("popstate", () => void followAddress());
+  addEventListener("storage", followStorage);
+  addEventListener("beforeunload", (event) => keeping.peek() === "failed" && event.preventDefault());
+  await followAddress();
+}
