@@ -62,10 +62,10 @@ fn every_place_of_a_move_is_in_the_picture() {
         for _ in 0..4 {
             let picture = game.picture();
             let Some(step) = rng.choice(game.moves().unwrap_or_default()) else { return };
-            for place in step.places() {
+            for place in game.routes(std::slice::from_ref(&step)).concat().concat() {
                 let attribute = format!("data-place=\"{place}\"");
                 assert!(picture.contains(&attribute), "{place} of {}", step.label());
-                for edited in game.edits(&place) {
+                for edited in game.edits(&place).into_iter().map(|edit| edit.position) {
                     assert!(parse(&Source::new("edit", &edited)).is_ok(), "{edited}");
                 }
                 places.count();

@@ -60,7 +60,7 @@ fn block(block: &Block<'_>, given: &Given) -> String {
 }
 
 fn picture(value: &Value) -> Option<String> {
-    figures::of_value(value).map(|figure| format!("<div>{}</div>\n", figure.svg()))
+    figures::of_value(value).map(|figure| format!("<div>{}</div>\n", figure.themed_svg()))
 }
 
 /// Some blocks as plain text, in a font of fixed width.
@@ -99,7 +99,7 @@ fn piece(piece: &Piece, given: &Given) -> String {
     match piece {
         Piece::Prose(_) | Piece::Mark(_) => escaped(piece.text()),
         Piece::Position(_, game) if has_visuals(game) => {
-            let picture = figures::of_game(game, given, INLINE_SCALE).svg();
+            let picture = figures::of_game(game, given, INLINE_SCALE).themed_svg();
             let alternative = escaped(&game.outline(LONGEST_ALTERNATIVE));
             format!(
                 "<span role=\"img\" aria-label=\"{alternative}\" \

@@ -44,12 +44,13 @@ mod sketches;
 mod statistics;
 mod streams;
 mod style;
+mod tabletop;
 mod text;
 mod thermograph;
 mod typeset;
 mod writing;
 
-pub use clicks::{edits, places_of_move};
+pub use clicks::{Edit, edits, resizings, routes};
 pub use counterexample::{in_full, is_enormous};
 pub use facts::{FactReport, describe_facts};
 pub use figures::playing_board;
@@ -60,6 +61,7 @@ pub use sheet::piece_of;
 pub use size::{printed_size, size_of_value};
 pub use streams::{Progress, Stream};
 pub use style::Style;
+pub use tabletop::{Tabletop, with_copies_apart};
 pub use text::columns;
 #[cfg(test)]
 pub use {meter::metered, writing::render};

@@ -12,7 +12,7 @@ use crate::base::host::Timeless;
 use crate::board::{Cell, Grid};
 use crate::compiler::kernels::{Field, fields, shown};
 use crate::engine::game::{Shape, Term};
-use crate::language::value::{Drawing, Piece, Value};
+use crate::language::value::{Drawing, Piece, Subject, Surface, Value};
 use std::sync::Arc;
 
 /// A summand with nothing to draw is written in about this many characters.
@@ -100,11 +100,13 @@ pub struct Panel {
     pub sign: String,
     /// The summand as the language writes it, cut short if it is long.
     written: String,
+    /// The summand itself. `None` if the panel is a whole game.
+    pub summand: Option<Term>,
     /// The name of the summand's game. It is empty if the summand is not a position.
     game: String,
     /// What the game's `show` gives, or else the fields that are boards or graphs.
     pub visuals: Vec<Value>,
-    /// Whether the visuals come from a `show`.
+    /// Whether the visuals come from a `show`, and say more in characters than the fields do.
     has_show: bool,
     /// The fields that the reader has not been [given](Given).
     fields: Vec<PanelField>,
@@ -129,14 +131,28 @@ fn is_visual(value: &Value) -> bool {
     }
 }
 
+/// The grid of a visual that is a board, and what its cells look like.
+fn board_of(visual: &Value) -> Option<(&Grid, Surface)> {
+    match (visual, visual.as_drawing()) {
+        (Value::Grid(grid), _) => Some((grid, Surface::Squares)),
+        (_, Some(Drawing { subject: Subject::Board(grid, surface), .. })) => Some((grid, *surface)),
+        _ => None,
+    }
+}
+
 /// Runs a position's `show`. The result is `None` if there is no `show` or it passes a limit, and
 /// a message if it fails. A mistake in a `show` never costs the user an answer.
-fn run_show(position: &Term) -> Result<Option<Value>, String> {
+pub fn run_show(position: &Term) -> Result<Option<Value>, String> {
     let budget = Budget::new(Arc::new(Timeless), None);
     let result = budget.within(TICKS_TO_SHOW, || shown(position, &budget));
     meter::spend(budget.spent() as usize);
     match result.map(Option::flatten) {
-        Ok(Some(Value::Grid(grid))) if grid.shape().area() > MOST_CELLS_SHOWN => Ok(None),
+        Ok(Some(visual))
+            if board_of(&visual)
+                .is_some_and(|(grid, _)| grid.shape().area() > MOST_CELLS_SHOWN) =>
+        {
+            Ok(None)
+        }
         Ok(visual) => Ok(visual),
         Err(error) if error.stop().is_some() => Ok(None),
         Err(error) => {
@@ -165,13 +181,20 @@ impl Panel {
             let is_drawn = match &shown {
                 None => is_visual(&field.value),
                 // A reader would have to count the counters, so their fields are written too.
-                Some(visual) if matches!(visual.as_drawing(), Some(Drawing::Counters(_))) => false,
+                Some(visual) if visual.as_drawing().is_some_and(Drawing::is_counters) => false,
                 Some(_) => field.is_shown,
             };
             PanelField { field, is_drawn }
         };
         let fields: Vec<PanelField> = fields.into_iter().map(with_role).collect();
-        let has_show = shown.is_some();
+        // In characters, a board whose drawing only dresses it looks just like the field.
+        let is_a_field = |visual: &Value| {
+            board_of(visual).is_some_and(|(grid, surface)| {
+                let is_the_grid = |own: &PanelField| matches!(&own.field.value, Value::Grid(own) if **own == *grid);
+                surface != Surface::Hexagons && fields.iter().any(is_the_grid)
+            })
+        };
+        let has_show = shown.as_ref().is_some_and(|visual| !is_a_field(visual));
         let drawn_fields = fields.iter().filter(|own| own.is_drawn);
         let visuals = match shown {
             Some(visual) => vec![visual],
@@ -181,6 +204,7 @@ impl Panel {
         let needs_brackets = game.is_empty() && written.contains(['+', '-', '&']);
         Self {
             sign,
+            summand: Some(summand.clone()),
             written: if needs_brackets { format!("({written})") } else { written },
             game: game.into(),
             visuals,
@@ -219,10 +243,15 @@ impl Panel {
         }
     }
 
+    /// The fields that no visual stands for.
+    pub fn undrawn_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|own| !own.is_drawn).map(|own| &own.field)
+    }
+
     /// The cells that are the values of fields, such as the cell that a token stands on. They are
     /// marked on the boards.
-    pub fn marked_cells(&self) -> Vec<Cell> {
-        let values = self.fields.iter().filter(|own| !own.is_drawn).map(|own| &own.field.value);
+    fn marked_cells(&self) -> Vec<Cell> {
+        let values = self.undrawn_fields().map(|field| &field.value);
         values.filter(|value| matches!(value, Value::Cell(_))).map(Value::cell).collect()
     }
 
@@ -230,7 +259,7 @@ impl Panel {
     /// that way, or if the fields are as clear when they are written.
     fn sketches(&self) -> Vec<Vec<String>> {
         let is_tall =
-            |visual: &Value| matches!(visual, Value::Grid(grid) if needs_several_lines(grid));
+            |visual: &Value| board_of(visual).is_some_and(|(grid, _)| needs_several_lines(grid));
         if !self.has_show && !self.visuals.iter().any(is_tall) {
             return Vec::new();
         }
@@ -330,10 +359,9 @@ impl Scene {
         for panel in &self.panels {
             let marked = panel.marked_cells();
             for visual in &panel.visuals {
-                drawings.extend(match (visual, visual.as_drawing()) {
-                    (Value::Grid(grid), _) => Some(numbered(grid, &marked, false)),
-                    (_, Some(Drawing::Hexagons(grid))) => Some(numbered(grid, &marked, true)),
-                    _ => sketch(visual),
+                drawings.extend(match board_of(visual) {
+                    Some((grid, surface)) => Some(numbered(grid, &marked, surface)),
+                    None => sketch(visual),
                 });
             }
         }

@@ -3,12 +3,12 @@
 
 use super::bfs_tree::BfsTree;
 use crate::board::{Cell, EMPTY, Graph, Grid};
-use crate::language::value::{Drawing, Value};
+use crate::language::value::{Drawing, Subject, Surface, Value};
 use unicode_width::UnicodeWidthStr;
 
 /// The most counters that are drawn in a row, and the most rows that are drawn in characters. A
 /// longer row is shown by its count.
-pub const MOST_COUNTERS: u64 = 30;
+const MOST_COUNTERS: u64 = 30;
 
 /// A graph on the ground is not drawn if it has more vertices and edges than this.
 const LARGEST_GROUNDED: usize = 200;
@@ -19,22 +19,30 @@ const GAP: usize = 4;
 /// Draws a *visual*, which is a value that a game's `show` line can give. Returns `None` if it is
 /// too large, or if it is a plain graph, which is clearer as it is written.
 pub fn sketch(visual: &Value) -> Option<Vec<String>> {
-    Some(match (visual, visual.as_drawing()) {
-        (Value::Grid(grid), _) => grid.rows().collect(),
-        (Value::Text(text), _) => {
-            text.lines().map(|line| line.replace(char::is_control, " ")).collect()
-        }
-        (_, Some(Drawing::Hexagons(grid))) => {
+    if let Value::Text(text) = visual {
+        return Some(text.lines().map(|line| line.replace(char::is_control, " ")).collect());
+    }
+    Some(match Drawing::of(visual)?.subject {
+        Subject::Board(grid, Surface::Hexagons) => {
             let spaced = |(indent, row): (usize, String)| {
                 " ".repeat(indent) + &row.chars().map(String::from).collect::<Vec<_>>().join(" ")
             };
             grid.rows().enumerate().map(spaced).collect()
         }
-        (_, Some(Drawing::Counters(rows))) if rows.len() as u64 <= MOST_COUNTERS => {
-            rows.iter().map(|&count| counters(count)).collect()
+        Subject::Board(grid, _) => grid.rows().collect(),
+        Subject::Counters(rows) if rows.len() as u64 <= MOST_COUNTERS => {
+            rows.into_iter().map(counters).collect()
         }
-        (_, Some(Drawing::Grounded(graph, ground))) if graph.size() <= LARGEST_GROUNDED => {
-            grounded(graph, *ground)
+        Subject::Coins(values) => vec![values.iter().map(|value| format!("({value})")).collect()],
+        Subject::Pits([left, mut right]) => {
+            right.reverse();
+            let width = left.iter().chain(&right).map(|seeds| seeds.to_string().len()).max()?;
+            let row =
+                |pits: Vec<i64>| pits.iter().map(|seeds| format!("({seeds:>width$})")).collect();
+            vec![row(right), row(left)]
+        }
+        Subject::Graph(graph, Some(ground)) if graph.size() <= LARGEST_GROUNDED => {
+            grounded(&graph, ground)
         }
         _ => return None,
     })
@@ -109,13 +117,17 @@ pub fn side_by_side(drawings: Vec<Vec<String>>) -> Vec<String> {
 
 /// Draws a board with its rows and columns numbered, and the `marked` cells in brackets. On
 /// hexagons, each row starts half a cell further along than the row above.
-pub fn numbered(grid: &Grid, marked: &[Cell], is_hexagonal: bool) -> Vec<String> {
+pub fn numbered(grid: &Grid, marked: &[Cell], surface: Surface) -> Vec<String> {
+    let is_hexagonal = surface == Surface::Hexagons;
+    let first = if let Surface::Numbered(first) = surface { i128::from(first) } else { 0 };
+    let label = |col: i64| (first + i128::from(col)).to_string();
     let rows = i64::from(grid.shape().rows);
     let cols = i64::from(grid.shape().cols);
     // The widths of the number of a row and of the number of a column.
-    let [side, width] = [rows, cols].map(|count| (count - 1).to_string().len());
+    let side = (rows - 1).to_string().len();
+    let width = label(0).len().max(label(cols - 1).len());
     let width = if is_hexagonal { width.next_multiple_of(2) } else { width };
-    let heading: String = (0..cols).map(|col| format!(" {col:>width$} ")).collect();
+    let heading: String = (0..cols).map(|col| format!(" {:>width$} ", label(col))).collect();
     let line = |row: i64| {
         let cell = |col| {
             let [open, close] = if marked.contains(&(row, col)) { ['[', ']'] } else { [' '; 2] };

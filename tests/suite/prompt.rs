@@ -154,15 +154,15 @@ fn a_game_is_played_with_hints_and_undo() {
     terminal.ask(":play Nim(3)", "You play Left");
     terminal.ask("undo", "no move of yours");
     terminal.ask("9", "from 1 to 3");
-    terminal.ask("hint", "Left wins by:\r\n  3  take(k = 3)");
-    terminal.ask("take 1", "Right plays take(k = 2)");
+    terminal.ask("hint", "Left wins by:\r\n  3  take 3");
+    terminal.ask("take 1", "Right plays take 2");
     terminal.wait_for("Left cannot move, so Right wins.");
     terminal.ask(":play Domineering(grid(2, 2)) as both", "   0  1\r\n  0  .  .\r\n");
     terminal.ask("1", "Right cannot move");
     terminal.ask(":play Nim(2) + Nim(2) as right second", "Left plays");
     terminal.enter("quit");
     terminal.ask(":play Nim(2) + Nim(2)", "take");
-    terminal.ask("1", "Right plays take(k = 1)");
+    terminal.ask("1", "Right plays take 1");
     terminal.ask("undo", "\nNim(2) + Nim(2)\r\n");
     terminal.enter("quit");
     terminal.ask("6 * 7", "\n42\r\n");

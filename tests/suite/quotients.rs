@@ -132,10 +132,10 @@ fn misere_play_is_explained_and_played() {
         ("sum(misere_value(Nim(n)) for n in [2, 2]) == misere_value(*2 + *2)", "true"),
     ];
     assert_answers("", &cases.map(|(question, answer)| case(question, answer)));
-    assert_mentions(&answers("why(misere_play(Nim(1) + Nim(2)))"), &["wins by take(k = 2)"]);
+    assert_mentions(&answers("why(misere_play(Nim(1) + Nim(2)))"), &["wins by take 2"]);
     assert_mentions(
         &answers(":play misere_play(Nim(3)) second\n1"),
-        &["Right plays take(k = 2)", "Right cannot move, and so wins"],
+        &["Right plays take 2", "Right cannot move, and so wins"],
     );
     for script in ["value(misere_play(*))", "misere_play(*) + *", "misere_play(Tic())"] {
         assert_mentions(&refusal(2, script), &["not a normal-play game"]);

@@ -21,9 +21,9 @@ fn data(question: &str) -> Json {
 fn each_kind_of_game_gets_its_own_argument() {
     for (game, said) in [
         // The paper's unbalanced game: nine stones come off the heap of twelve.
-        ("Nim(6) + Nim(5) + Nim(12)", &["1 1 1 1", "nim-sum is 15", "Nim(12) by take(k = 9)"][..]),
+        ("Nim(6) + Nim(5) + Nim(12)", &["1 1 1 1", "nim-sum is 15", "Nim(12) by take 9"][..]),
         ("Nim(1) + Nim(2) + Nim(3)", &["is P", "balanced"]),
-        ("Beads(4)", &["mex({0, 2}) = 1", "take(k = 1) wins"]),
+        ("Beads(4)", &["mex({0, 2}) = 1", "take 1 wins"]),
         ("Nim(100)", &["mex({0, ..., 99}) = 100", "12 of 100 moves"]),
         ("Kayles(pow(10, 15))", &["is N", "more options than can be listed"]),
         ("*1000000 + *5", &["an option worth *5"]),
@@ -49,12 +49,12 @@ fn each_kind_of_game_gets_its_own_argument() {
 fn the_papers_tree_of_three_bricks() {
     let expected = "\
 [-+] PickUpBricks(3)  ●●●, Left to move
-├─ Left take(k = 1) -> [-+] PickUpBricks(2)  ●●
-│  ├─ Right take(k = 1) -> [+-] PickUpBricks(1)  ●
-│  │  └─ Left take(k = 1) ! -> [+-] PickUpBricks(0)  ·
-│  └─ Right take(k = 2) ! -> [-+] PickUpBricks(0)  ·
-└─ Left take(k = 2) -> [-+] PickUpBricks(1)  ●
-   └─ Right take(k = 1) ! -> [-+] PickUpBricks(0)  ·
+├─ Left take 1 -> [-+] PickUpBricks(2)  ●●
+│  ├─ Right take 1 -> [+-] PickUpBricks(1)  ●
+│  │  └─ Left take 1 ! -> [+-] PickUpBricks(0)  ·
+│  └─ Right take 2 ! -> [-+] PickUpBricks(0)  ·
+└─ Left take 2 -> [-+] PickUpBricks(1)  ●
+   └─ Right take 1 ! -> [-+] PickUpBricks(0)  ·
 ";
     assert_eq!(text("tree(PickUpBricks(3), Left)"), expected);
 }

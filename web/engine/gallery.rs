@@ -17,7 +17,8 @@ fn program(game: &BuiltInGame) -> String {
     let start = first_question.map_or(game.text.len(), |part| part.range.start);
     // The cut is at the blank line before that question, so that its comment stays with it.
     let (rules, checks) = game.text.split_at(game.text[..start].rfind("\n\n").unwrap_or(start));
-    let is_header = |line: &str| line.starts_with("# Try:") || line.starts_with("# Kind:");
+    let is_header =
+        |line: &str| ["# Try:", "# Kind:", "# Play:"].iter().any(|own| line.starts_with(own));
     let rules: Vec<&str> = rules.lines().filter(|line| !is_header(line)).collect();
     format!("{}\n\n{}{checks}", rules.join("\n"), game.samples.join("\n"))
 }

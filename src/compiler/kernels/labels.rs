@@ -1,17 +1,19 @@
 //! What a move is called.
 //!
 //! A move has a *label*, such as `slide(c = (0, 1), d = (0, 1))`, which is exact and which programs
-//! rely on. It may also have a *phrase* for a person, in which a direction is a word such as
-//! `east`.
+//! rely on. It also has a *phrase* for a person, such as `slide (0, 1) east`.
 
-use crate::board::{Cell, Grid, WILDCARD};
+use crate::board::{Cell, EMPTY, Grid, WILDCARD};
 use crate::engine::game::Move;
-use crate::language::ir::{MoveLine, Variable};
+use crate::language::ir::{Clause, MoveLine, Pattern, Variable};
 use crate::language::value::Value;
 
 /// A variable with one of these names is written in a phrase as `to (0, 1)`, without an equals
 /// sign.
 const PREPOSITIONS: [&str; 8] = ["to", "from", "at", "on", "onto", "into", "over", "by"];
+
+/// A line that is given no name is called by its keyword, which says nothing about the move.
+const KEYWORDS: [&str; 3] = ["move", "left", "right"];
 
 /// The compass name of a step, such as `northeast`, if it leads to one of the eight neighbouring
 /// cells.
@@ -24,44 +26,110 @@ fn compass((down, across): Cell) -> Option<String> {
     Some([vertical, horizontal].concat()).filter(|name| !name.is_empty())
 }
 
+/// A cell that a picture move changes.
+struct Rewritten {
+    cell: Cell,
+    old: char,
+    new: char,
+}
+
 impl MoveLine {
     /// The label of the move whose variables have these `values`. A picture move is labelled by the
     /// cells that it changes on the board.
     pub(super) fn label(&self, values: &[Value], board: Option<&Grid>) -> String {
-        let details: Vec<String> = match (&self.picture, board) {
-            (Some([_, after]), Some(board)) => {
-                let (top, left) = values[0].cell();
-                let on_board = |(row, col): Cell| board.shape().reduced((top + row, left + col));
-                let drawn =
-                    after.named_cells().into_iter().map(|(cell, new)| (on_board(cell), new));
-                let changed =
-                    drawn.filter(|&(cell, new)| new != WILDCARD && board.get(cell) != new);
-                changed.map(|(cell, _)| Value::from(cell).to_string()).collect()
-            }
-            _ => self.variables.iter().zip(values).map(assignment).collect(),
+        let details: Vec<String> = match self.rewritten(values, board) {
+            Some(cells) => cells.iter().map(|own| Value::from(own.cell).to_string()).collect(),
+            None => self.variables.iter().zip(values).map(assignment).collect(),
         };
         Move::label(&self.name, &details)
     }
 
-    /// The phrase of the move whose variables have these `values`, or `None` if the label reads
-    /// well enough. A phrase leaves out any variable named `_`.
-    pub(super) fn phrase(&self, values: &[Value]) -> Option<String> {
-        let named = || self.variables.iter().zip(values).filter(|bound| bound.0.name != "_");
-        let direction = |(variable, value): (&Variable, &Value)| {
-            self.directions.contains(&variable.local).then(|| compass(value.cell()))?
+    /// The phrase of the move whose variables have these `values`, or `None` if it would be only
+    /// the name of the line.
+    pub(super) fn phrase(&self, values: &[Value], board: Option<&Grid>) -> Option<String> {
+        let details = match self.rewritten(values, board) {
+            Some(cells) => picture_in_words(&cells),
+            None => self.variables_in_words(values),
         };
-        if named().all(|bound| direction(bound).is_none()) {
-            return (named().count() < values.len())
-                .then(|| Move::label(&self.name, &named().map(assignment).collect::<Vec<_>>()));
+        if details.is_empty() {
+            (!values.is_empty()).then(|| self.name.clone())
+        } else if KEYWORDS.contains(&self.name.as_str()) {
+            Some(details)
+        } else {
+            Some(format!("{} {details}", self.name))
         }
-        let word = |bound: (&Variable, &Value)| match direction(bound) {
-            Some(name) => name,
-            None if PREPOSITIONS.contains(&bound.0.name.as_str()) => {
-                format!("{} {}", bound.0.name, bound.1)
-            }
-            None => assignment(bound),
-        };
-        Some(format!("{} {}", self.name, named().map(word).collect::<Vec<_>>().join(" ")))
+    }
+
+    /// The cells that the move changes, if it is a picture move on a grid.
+    fn rewritten(&self, values: &[Value], board: Option<&Grid>) -> Option<Vec<Rewritten>> {
+        let [_, after] = self.picture.as_ref()?;
+        let board = board?;
+        let (top, left) = values[0].cell();
+        let drawn = after.named_cells().into_iter().map(|((row, col), new)| {
+            let cell = board.shape().reduced((top + row, left + col));
+            Rewritten { cell, old: board.get(cell), new }
+        });
+        Some(drawn.filter(|own| own.new != WILDCARD && own.new != own.old).collect())
+    }
+
+    /// The variables and their values, such as `from (0, 0) east, jumps = 2`. Any variable named
+    /// `_` is left out.
+    fn variables_in_words(&self, values: &[Value]) -> String {
+        let named: Vec<(&Variable, &Value)> =
+            self.variables.iter().zip(values).filter(|bound| bound.0.name != "_").collect();
+        if self.loops_over_edges() {
+            let parts = values.iter().filter(|&part| *part != Value::Symbol(EMPTY));
+            return Value::tuple(parts.cloned().collect()).to_string();
+        }
+        let mut words = String::new();
+        for (index, &(variable, value)) in named.iter().enumerate() {
+            let is_direction = self.directions.contains(&variable.local);
+            // `take 2` is clear, but `take root = 2` needs its name.
+            let is_clear = match value {
+                Value::Int(_) => named.len() == 1 && variable.name.len() <= 2,
+                _ => named.len() == 1 || index == 0 && matches!(value, Value::Cell(_)),
+            };
+            let (gap, word) = match is_direction.then(|| compass(value.cell())).flatten() {
+                Some(name) => (" ", name),
+                None if PREPOSITIONS.contains(&variable.name.as_str()) => {
+                    (" ", format!("{} {value}", variable.name))
+                }
+                None if is_clear && !KEYWORDS.contains(&self.name.as_str()) => {
+                    (" ", value.to_string())
+                }
+                None if is_clear && !matches!(value, Value::Int(_)) => (" ", value.to_string()),
+                None => (", ", assignment((variable, value))),
+            };
+            words += if index == 0 { "" } else { gap };
+            words += &word;
+        }
+        words
+    }
+
+    /// Whether the line's only loop takes apart the edges of a graph, as `for (u, v, mark) in
+    /// g.edges` does.
+    fn loops_over_edges(&self) -> bool {
+        use crate::language::value::Type::{Int, Symbol};
+        let is_of_three = |clause: &Clause| matches!(clause, Clause::For(Pattern::Tuple(parts), _) if parts.len() == 3);
+        self.variables.iter().map(|variable| &variable.ty).eq(&[Int, Int, Symbol])
+            && self.clauses.iter().any(is_of_three)
+    }
+}
+
+/// `(0, 0) to (0, 2)` if a symbol leaves one cell and appears on others. Otherwise the cells that
+/// change, as in `(0, 0) and (1, 0)`.
+fn picture_in_words(cells: &[Rewritten]) -> String {
+    let listed = |cells: Vec<&Rewritten>| {
+        let written = cells.iter().map(|own| Value::from(own.cell).to_string());
+        written.collect::<Vec<_>>().join(" and ")
+    };
+    let landings = |from: &Rewritten| -> Vec<&Rewritten> {
+        cells.iter().filter(|to| from.old != EMPTY && to.new == from.old).collect()
+    };
+    let mut leaving = cells.iter().filter(|from| !landings(from).is_empty());
+    match (leaving.next(), leaving.next()) {
+        (Some(from), None) => format!("{} to {}", Value::from(from.cell), listed(landings(from))),
+        _ => listed(cells.iter().collect()),
     }
 }
 

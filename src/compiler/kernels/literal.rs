@@ -5,7 +5,8 @@
 //! forms, which the solvers use) can be tested against it.
 
 use super::breaches::Breach;
-use super::position::Literal;
+use super::owners::Owners;
+use super::position::{Bindings, Literal};
 use super::sides::CompiledSide;
 use super::symbol_flow::{Treatment, treatments};
 use super::symbols::unnamed_symbol;
@@ -15,7 +16,7 @@ use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::board::KeyWriter;
 use crate::engine::game::{
-    Claim, Failure, Family, Kernel, Move, Points, Position, Shape, Shortcuts, Term, Traits,
+    Choice, Claim, Failure, Family, Kernel, Move, Points, Position, Shape, Shortcuts, Term, Traits,
 };
 use crate::language::eval::{
     Code, Compiler, Games, Machine, Place, Program, Setting, Steps, lower,
@@ -42,6 +43,8 @@ struct PlainRules {
     /// What the rules do with the symbols of each field. This is worked out when a position first
     /// needs it.
     treatments: OnceLock<Vec<Treatment>>,
+    /// Whose each symbol is. This is worked out when a position is first drawn.
+    owners: OnceLock<Owners>,
 }
 
 impl PlainRules {
@@ -59,7 +62,16 @@ impl PlainRules {
         let sides =
             Player::BOTH.map(|player| CompiledSide::new(setting, player, &mut compiler, result));
         let show = lines.show.as_ref().map(|show| compiler.value(show));
-        Self { compiler, fields, sides, requirements, hints, show, treatments: OnceLock::new() }
+        Self {
+            compiler,
+            fields,
+            sides,
+            requirements,
+            hints,
+            show,
+            treatments: OnceLock::new(),
+            owners: OnceLock::new(),
+        }
     }
 }
 
@@ -67,6 +79,11 @@ impl Literal {
     /// The game's compiled rules, which are made on first use and shared by all its positions.
     fn plain_rules(&self, budget: &Budget) -> &PlainRules {
         self.program.attached(self.game, || PlainRules::new(self, budget))
+    }
+
+    /// Which player each symbol of the game belongs to.
+    pub fn owners(&self, budget: &Budget) -> &Owners {
+        self.plain_rules(budget).owners.get_or_init(|| Owners::of(self))
     }
 
     /// Stores the position's fields in a new frame, and then runs `work`.
@@ -165,6 +182,7 @@ impl Position for Literal {
             }
             for line in &side.moves {
                 let written = &self.lines().moves[line.index];
+                let mut previous: Option<Arc<Bindings>> = None;
                 line.steps.run(machine, &mut |machine| {
                     Limit::Collection.admit(moves.len())?;
                     budget.grow(&mut moves, 1)?;
@@ -174,10 +192,19 @@ impl Position for Literal {
                     let values: Vec<Value> = places
                         .map(|(&place, variable)| machine.frame.load(place, &variable.ty))
                         .collect();
+                    let alike = previous.as_ref().filter(|previous| previous.values == values);
+                    let repeats = alike.map_or(0, |previous| previous.repeats + 1);
+                    let bindings = Arc::new(Bindings { line: line.index, values, repeats });
+                    previous = Some(bindings.clone());
                     let step = Move {
-                        label: written.label(&values, self.board()),
-                        phrase: written.phrase(&values),
+                        label: written.label(&bindings.values, self.board()),
+                        phrase: written.phrase(&bindings.values, self.board()),
                         part: None,
+                        choices: vec![Choice {
+                            path: Vec::new(),
+                            result: result.clone(),
+                            record: bindings,
+                        }],
                         result,
                         effect: line.effect(machine)?,
                     };

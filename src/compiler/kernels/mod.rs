@@ -29,6 +29,7 @@ mod heaps;
 mod invariants;
 mod labels;
 mod literal;
+mod owners;
 mod packed;
 mod pictures;
 mod position;
@@ -44,9 +45,8 @@ mod symbols;
 mod tests;
 
 pub use literal::{Rules, shown};
-#[cfg(test)]
-pub use position::Literal;
-pub use position::{Field, fields, hint_line, written_in};
+pub use owners::Owners;
+pub use position::{Bindings, Field, Literal, fields, hint_line, written_in};
 pub use ruleset::{Ruleset, ruleset_position};
 
 use crate::base::budget::{Stop, Stoppable};

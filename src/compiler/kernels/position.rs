@@ -6,7 +6,7 @@
 
 use crate::base::source::Span;
 use crate::board::Grid;
-use crate::engine::game::{Position, Term};
+use crate::engine::game::{Choice, Position, Term};
 use crate::language::eval::Program;
 use crate::language::ir::{Game, Item, ItemId, Local, Variable};
 use crate::language::value::Value;
@@ -41,6 +41,14 @@ impl Literal {
         Term::position(Arc::new(self))
     }
 
+    /// The position with another value in one field. It may break the game's `require`.
+    #[must_use]
+    pub fn with_field(&self, index: usize, value: Value) -> Self {
+        let mut position = self.clone();
+        position.fields[index] = value;
+        position
+    }
+
     /// The position for a message, shortened to about `width` characters.
     pub fn outline(&self, width: usize) -> String {
         self.clone().into_term().outline(width)
@@ -68,6 +76,23 @@ impl Literal {
     /// The game's lines as they were written.
     pub fn lines(&self) -> &Game {
         self.item().game().expect("a position's item is a game")
+    }
+}
+
+/// How a move was chosen, by the rules as they are written. It is the record of a [`Choice`].
+#[derive(Debug)]
+pub struct Bindings {
+    /// The index of the move's line among those of its game.
+    pub line: usize,
+    /// The value of each of the line's `for` variables.
+    pub values: Vec<Value>,
+    /// How many moves just before this one had the same values, as parallel edges do.
+    pub repeats: usize,
+}
+
+impl Bindings {
+    pub fn of(choice: &Choice) -> Option<&Self> {
+        choice.record.downcast_ref()
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::failure::Failure;
 use super::play::Play;
-use super::position::Move;
+use super::position::{Choice, Move};
 use super::term::{Shape, Summary, Term, unordered};
 use crate::base::budget::Budget;
 use crate::base::limits::Limit;
@@ -99,7 +99,7 @@ impl Compound {
         };
         moves
             .into_iter()
-            .map(|step| Ok(Move { result: self.of(vec![step.result])?, ..step }))
+            .map(|step| Ok(Move { result: self.of(vec![step.result])?, ..step }.within(0)))
             .collect()
     }
 
@@ -112,8 +112,8 @@ impl Compound {
         budget: &Budget,
     ) -> Result<Vec<Move>, Failure> {
         let mut ways = vec![JointMove::default()];
-        for part in parts {
-            let choices = self.choices_in(part, player, budget)?;
+        for (index, part) in parts.iter().enumerate() {
+            let choices = self.choices_in(index, part, player, budget)?;
             let mut longer = Vec::new();
             let mut seen = FxHashSet::default();
             for way in &ways {
@@ -126,36 +126,46 @@ impl Compound {
                     if seen.insert((self.of(results.clone())?, has_moved)) {
                         Limit::Collection.admit(longer.len())?;
                         let labels = [&way.labels[..], &choice.labels].concat();
-                        longer.push(JointMove { labels, results, has_moved });
+                        let choices = [&way.choices[..], &choice.choices].concat();
+                        longer.push(JointMove { labels, results, choices, has_moved });
                     }
                 }
             }
             ways = longer;
         }
         let moves = ways.into_iter().filter(|way| way.has_moved);
-        moves.map(|way| Ok(Move::plain(way.labels.join(", "), self.of(way.results)?))).collect()
+        let as_move = |way: JointMove| {
+            let step = Move::plain(way.labels.join(", "), self.of(way.results)?);
+            Ok(Move { choices: way.choices, ..step })
+        };
+        moves.map(as_move).collect()
     }
 
     /// What a player may do in one part: make a move there, or in some compounds leave it or drop
     /// it.
     fn choices_in(
         self,
+        index: usize,
         part: &Term,
         player: Player,
         budget: &Budget,
     ) -> Result<Vec<JointMove>, Failure> {
-        let choice = |label: String, result: Term, has_moved: bool| JointMove {
-            labels: vec![label],
+        let moving = |step: Move| JointMove {
+            labels: vec![step.label],
+            results: vec![step.result],
+            choices: step.choices,
+            has_moved: true,
+        };
+        let leaving = |result: Term| JointMove {
+            labels: vec!["-".into()],
             results: vec![result],
-            has_moved,
+            ..JointMove::default()
         };
         let moves = part.moves(player, budget)?.into_iter();
-        let mut choices: Vec<_> = moves.map(|step| choice(step.label, step.result, true)).collect();
+        let mut choices: Vec<_> = moves.map(|step| moving(step.within(index))).collect();
         match self {
-            Self::Selective => choices.push(choice("-".into(), part.clone(), false)),
-            Self::Continued if choices.is_empty() => {
-                choices.push(choice("-".into(), Term::zero(), false));
-            }
+            Self::Selective => choices.push(leaving(part.clone())),
+            Self::Continued if choices.is_empty() => choices.push(leaving(Term::zero())),
             _ => {}
         }
         Ok(choices)
@@ -167,6 +177,7 @@ impl Compound {
 struct JointMove {
     labels: Vec<String>,
     results: Vec<Term>,
+    choices: Vec<Choice>,
     /// Whether a move is made in any of them.
     has_moved: bool,
 }

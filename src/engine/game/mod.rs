@@ -38,7 +38,7 @@ pub use knowledge::{Knowledge, Statement, Topic};
 pub use notation::Notation;
 pub use options::{FOREIGN, KernelId, Options, Part, UNSIZED, VALUE};
 pub use play::{Fidelity, Play};
-pub use position::{Claim, Family, Move, Position, SharedPosition, Traits};
+pub use position::{Choice, Claim, Family, Move, Position, SharedPosition, Traits};
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use term::{Form, Shape, Term};
 pub use theorem::{Fact, Theorem};

@@ -71,12 +71,35 @@ pub struct Move {
     pub part: Option<usize>,
     pub result: Term,
     pub effect: Effect,
+    /// What was chosen in each position that the move is made in. Only a move of a compound can
+    /// have several, and a move in a form has none.
+    pub choices: Vec<Choice>,
+}
+
+/// The part of a [`Move`] that is made in one position. It lets a board show the move, and no
+/// solver reads it.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// The way to the position through the sums and compounds that hold it: its index in each of
+    /// them, from the innermost outwards.
+    pub path: Vec<usize>,
+    /// What the position becomes.
+    pub result: Term,
+    /// The rules' own record of the move, which the engine cannot read.
+    pub record: Arc<dyn Any + Send + Sync>,
 }
 
 impl Move {
     /// A move that gains no points and gives no extra turn.
     pub fn plain(label: String, result: Term) -> Self {
-        Self { label, phrase: None, part: None, result, effect: Effect::NONE }
+        Self { label, phrase: None, part: None, result, effect: Effect::NONE, choices: Vec::new() }
+    }
+
+    /// Notes that the game in which the move was listed has this index in a sum or a compound.
+    #[must_use]
+    pub(super) fn within(mut self, index: usize) -> Self {
+        self.choices.iter_mut().for_each(|choice| choice.path.push(index));
+        self
     }
 
     /// The result and the effect. Two moves that agree in these are the same move, whatever their

@@ -258,6 +258,7 @@ impl Term {
                     let sign = count.signum();
                     for step in summand.moves(player.swapped_if(sign < 0), budget)? {
                         budget.spend(summands.len())?;
+                        let step = step.within(index);
                         let moved = [(count - sign, summand.clone()), (sign, step.result)];
                         let before = &summands[..index];
                         let after = &summands[index + 1..];

@@ -17,6 +17,8 @@ pub struct Example {
     pub title: &'static str,
     /// The `# Kind:` line, by which help groups the games.
     pub kind: &'static str,
+    /// The `# Play:` line, which is a position that is good to play.
+    pub start: &'static str,
     /// The sample questions of the `# Try:` lines.
     pub tries: Vec<&'static str>,
     /// The names that the file makes built in: its games, its capitalised functions, and the
@@ -52,6 +54,7 @@ impl Example {
             file,
             title: header("").next().unwrap_or(file),
             kind: header(" Kind:").next().unwrap_or_default(),
+            start: header(" Play:").next().unwrap_or_default(),
             exports: text.lines().filter_map(exported).collect(),
             tries,
             text,

@@ -13,8 +13,8 @@ mod writing;
 
 pub use datum::{Datum, View};
 pub use exhibit::{
-    Argument, Branch, Drawing, Exhibit, ExhibitKind, Guess, Label, LineOfPlay, Mark, Node, Piece,
-    Rule, RuleProof, Step, Stored, Tree,
+    Argument, Branch, Detail, Drawing, Exhibit, ExhibitKind, Glyph, Guess, Label, LineOfPlay, Mark,
+    Node, Piece, Rule, RuleProof, Step, Stored, Subject, Surface, Tree,
 };
 pub use types::Type;
 pub use widening::{parse_grid, widen};

@@ -11,7 +11,7 @@ use super::verifier::{Correction, GameEquations, GameProblem, Problem, SolutionK
 use crate::base::budget::{Budget, Stoppable};
 use crate::base::limits::Limit;
 use crate::compiler::kernels::written_in;
-use crate::engine::game::{Effect, Fact, Failure, Move, Position, Theorem};
+use crate::engine::game::{Fact, Failure, Move, Position, Theorem};
 use crate::language::eval::Program;
 use crate::theory::Player;
 use std::sync::Arc;
@@ -101,13 +101,8 @@ impl ProvedAnswers {
                     let value = value.concrete(ty, &self.program, &valuation)?;
                     details.push(format!("{name} = {value}"));
                 }
-                moves.push(Move {
-                    phrase: None,
-                    part: None,
-                    effect: Effect::NONE,
-                    label: Move::label(&case.name, &details),
-                    result: case.sum.concrete(&self.program, &valuation)?,
-                });
+                let result = case.sum.concrete(&self.program, &valuation)?;
+                moves.push(Move::plain(Move::label(&case.name, &details), result));
             }
         }
         Ok(moves)

@@ -1,14 +1,17 @@
-//! What can be clicked in the picture of a position, and what a click means.
+//! What a click on the picture of a match means.
 //!
-//! No game says which cells or vertices its moves are about. `places` finds what can be clicked in
-//! the *visuals* of a position, which are its boards, graphs and counters (see `scene`), `moves`
-//! finds the places of a move by comparing a position with its option, and `edits` turns a click
-//! into a new position to start from.
+//! No game says which cells or vertices its moves are about. `gestures` reads that from a move's
+//! variables and from what it changes, and `routes` makes sure that the clicks for different moves
+//! differ. `edits` and `resizings` turn a click or a button into a new position to start from.
 
 mod edits;
-mod moves;
-mod places;
+mod gestures;
+mod proposals;
+mod readings;
+mod resizings;
+mod routes;
 
 pub use edits::edits;
-pub use moves::places_of_move;
-pub use places::{Clickable, Place, Spot, summands};
+pub use proposals::Edit;
+pub use resizings::resizings;
+pub use routes::routes;

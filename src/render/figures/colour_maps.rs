@@ -2,7 +2,7 @@
 //! *tint* is a light colour that goes behind text. HTML tints the cells of its tables in the same
 //! way.
 
-use super::colours::{WHITE, tint_of};
+use super::colours::{INK, INK_ON_LIGHT, PAPER, tint_of, variable_of};
 use super::figure::{Figure, Font, PAGE_WIDTH, Paint, Point, text_width};
 use super::plots::{FONT_SIZE, bounds, number_in, titled};
 use crate::language::value::{Mark, Piece};
@@ -78,11 +78,13 @@ impl<'a> Tints<'a> {
         if result.text().is_empty() {
             return;
         }
-        let paint = Paint::filled(self.tint(result).unwrap_or(WHITE));
-        figure.rectangle(corner, size, if has_text { paint.outlined(WHITE, 1.0) } else { paint });
+        let tint = self.tint(result).unwrap_or(PAPER);
+        let paint = Paint::filled(tint);
+        figure.rectangle(corner, size, if has_text { paint.outlined(PAPER, 1.0) } else { paint });
         if has_text {
             let centre = (corner.0 + size.0 / 2.0, corner.1 + size.1 / 2.0);
-            figure.text(centre, &cell_text(result), Font::of(FONT_SIZE));
+            let ink = if variable_of(tint).is_some() { INK } else { INK_ON_LIGHT };
+            figure.text(centre, &cell_text(result), Font::inked(FONT_SIZE, ink));
         }
     }
 

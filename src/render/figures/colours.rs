@@ -1,41 +1,101 @@
 //! The colours that pictures, HTML and DOT share, each written as `#rrggbb`.
 //!
 //! By the custom of the field, Left is blue and Right is red. A *tint* is a light colour that goes
-//! behind text.
+//! behind text. A page can replace each colour of the palette by the CSS variable of its name, and
+//! `web/src/board/palette.css` does so for a dark page.
 
-use crate::board::EMPTY;
 use crate::language::value::Mark;
+use crate::render::tabletop::Hue;
 use crate::theory::{Outcome, Player, Winner};
 
-/// The colour of text and of pieces.
-pub const INK: &str = "#1a1a1a";
-/// The colour of outlines and axes.
-pub const DARK_GREY: &str = "#333333";
-/// The colour of the faint lines across a plot.
-pub const LIGHT_GREY: &str = "#dddddd";
-pub const WHITE: &str = "#ffffff";
+/// Declares each colour as a constant, and [`PALETTE`] as the list of them all.
+macro_rules! palette {
+    ($($(#[$doc:meta])* $name:ident = $colour:literal;)*) => {
+        $($(#[$doc])* pub const $name: &str = $colour;)*
 
-const BLUE: &str = "#1f5fbf";
-const RED: &str = "#c8362d";
-const GREEN: &str = "#2e8b3d";
-const PURPLE: &str = "#8a4fb0";
-const BROWN: &str = "#b8791a";
+        /// The name and the value of each colour. No two have the same value, since a shape keeps
+        /// only the value.
+        pub const PALETTE: &[(&str, &str)] = &[$((stringify!($name), $colour)),*];
+    };
+}
+
+palette! {
+    /// The colour of text.
+    INK = "#1a1a1a";
+    /// The colour of outlines and axes.
+    DARK_GREY = "#333333";
+    /// The colour of coordinates and captions.
+    MUTED = "#666a73";
+    /// The colour of the faint lines across a plot.
+    LIGHT_GREY = "#dddddd";
+    /// The colour of what has gone from a board.
+    GHOST = "#c9ccd3";
+    /// The colour of the page, and of the marks on a piece.
+    PAPER = "#ffffff";
+
+    LEFT = "#1f5fbf";
+    LEFT_TINT = "#a9c9f5";
+    RIGHT = "#c2362b";
+    RIGHT_TINT = "#f3a79e";
+    GREEN = "#2e8b3d";
+    /// The colour of a piece or a move that is nobody's.
+    NEUTRAL = "#565c69";
+    PURPLE = "#8a4fb0";
+    BROWN = "#b8791a";
+
+    NEXT_TINT = "#e4f2dc";
+    PREVIOUS_TINT = "#ffd966";
+    LEFT_OR_DRAW_TINT = "#d9e5f7";
+    RIGHT_OR_DRAW_TINT = "#f8dcd8";
+
+    LIGHT_SQUARE = "#f6eedd";
+    DARK_SQUARE = "#dfc9a3";
+    GRID_LINE = "#b3a283";
+    BLOCKED = "#8d8a84";
+    /// The colour behind a heap.
+    TRAY = "#eef0f4";
+    /// The colour of a frame of holes.
+    STAND = "#6f7b90";
+    WOOD = "#dcb880";
+    HOLLOW = "#f3e2c2";
+    CHOCOLATE = "#6b4226";
+    CHOCOLATE_TOP = "#8b5a37";
+    /// The colour of the skull on a poisoned square, and of a skittle.
+    BONE = "#faf6ec";
+    GOLD = "#f4c84a";
+    SILVER = "#dfe2e8";
+    /// The colour of what is stamped on a coin or a token.
+    STAMP = "#4d3d10";
+    LAST_MOVE = "#f9e27d";
+    WINNING = "#12a150";
+}
+
+/// The colour of text on a tint that is not in the palette, and so stays light on a dark page.
+pub const INK_ON_LIGHT: &str = "#111111";
 
 /// The colour of a player's moves. A move that either player can make is grey.
 pub fn player_colour(player: Option<Player>) -> &'static str {
-    player.map_or("#444444", |player| player.pick(BLUE, RED))
+    colour_of(player.into())
 }
 
-/// The colour of a vertex or an edge that has a symbol. `l`, `b` and `x` are Left's blue, and `r`
-/// and `o` are Right's red. `g` and `e`, for either player, are green, as in Hackenbush.
-pub fn symbol_colour(symbol: char) -> &'static str {
-    match symbol.to_ascii_lowercase() {
-        EMPTY => DARK_GREY,
-        'l' | 'b' | 'x' => BLUE,
-        'r' | 'o' => RED,
-        'g' | 'e' => GREEN,
-        _ => [PURPLE, BROWN][symbol as usize % 2],
+pub fn colour_of(hue: Hue) -> &'static str {
+    match hue {
+        Hue::Of(player) => player.pick(LEFT, RIGHT),
+        Hue::Green => GREEN,
+        Hue::Neutral => NEUTRAL,
     }
+}
+
+pub fn tint_of_hue(hue: Hue) -> &'static str {
+    match hue {
+        Hue::Of(player) => player.pick(LEFT_TINT, RIGHT_TINT),
+        Hue::Green | Hue::Neutral => LIGHT_GREY,
+    }
+}
+
+/// The colour of a vertex or an edge that has a symbol. Neutral symbols differ from each other.
+pub fn symbol_colour(symbol: char, hue: Hue) -> &'static str {
+    if hue == Hue::Neutral { [PURPLE, BROWN][symbol as usize % 2] } else { colour_of(hue) }
 }
 
 /// The tint behind an outcome, a winner or a truth value. The tints differ in lightness as well as
@@ -47,15 +107,38 @@ pub fn tint_of(mark: Mark) -> &'static str {
         Mark::Winner(winner) | Mark::Advantage(winner) => Outcome([winner; 2]),
         Mark::Truth(true) => Outcome::LEFT,
         Mark::Truth(false) => Outcome::RIGHT,
-        Mark::Unknown => return WHITE,
+        Mark::Unknown => return PAPER,
     };
     match outcome.0 {
-        [Left, Left] => "#a9c9f5",
-        [Right, Right] => "#f3a79e",
-        [Left, Right] => "#e4f2dc",
-        [Right, Left] => "#ffd966",
-        [Left, Draw] | [Draw, Left] => "#d9e5f7",
-        [Right, Draw] | [Draw, Right] => "#f8dcd8",
+        [Left, Left] => LEFT_TINT,
+        [Right, Right] => RIGHT_TINT,
+        [Left, Right] => NEXT_TINT,
+        [Right, Left] => PREVIOUS_TINT,
+        [Left, Draw] | [Draw, Left] => LEFT_OR_DRAW_TINT,
+        [Right, Draw] | [Draw, Right] => RIGHT_OR_DRAW_TINT,
         [Draw, Draw] => LIGHT_GREY,
+    }
+}
+
+/// The name of the CSS variable for a colour of the palette, such as `--board-light-square`.
+pub fn variable_of(colour: &str) -> Option<String> {
+    let (name, _) = PALETTE.iter().find(|(_, own)| *own == colour)?;
+    Some(format!("--board-{}", name.to_lowercase().replace('_', "-")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{PALETTE, variable_of};
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_page_has_a_dark_value_for_each_colour() {
+        let sheet = include_str!("../../../web/src/board/palette.css");
+        let (_, dark) = sheet.split_once("prefers-color-scheme: dark").unwrap();
+        let declared = dark.lines().filter_map(|line| line.trim().split_once(": #"));
+        let declared: BTreeSet<String> = declared.map(|(name, _)| name.into()).collect();
+        let used: BTreeSet<String> = PALETTE.iter().filter_map(|own| variable_of(own.1)).collect();
+        assert_eq!(used.len(), PALETTE.len(), "two colours have one value");
+        assert_eq!(declared, used);
     }
 }

@@ -5,8 +5,8 @@
 //! `tikz` write it out, and they escape its text.
 
 use super::colours::INK;
-use crate::render::clicks::{Place, Spot};
 use crate::render::meter;
+use crate::render::tabletop::Place;
 use std::rc::Rc;
 use unicode_width::UnicodeWidthStr;
 
@@ -15,10 +15,6 @@ pub type Point = (f64, f64);
 
 /// Rows of figures wrap at this width, which is about the width of a page.
 pub const PAGE_WIDTH: f64 = 720.0;
-
-/// A figure with this many elements is too large to play on, and gets no more *targets*, which are
-/// the invisible squares that can be clicked.
-const MOST_ELEMENTS_TO_CLICK: usize = 10_000;
 
 /// Some shapes in a box whose top left corner is at the origin. Later shapes lie on top.
 #[derive(Clone, Debug, Default)]
@@ -55,11 +51,22 @@ pub enum Primitive {
         text: Rc<str>,
         font: Font,
     },
-    /// An invisible square that can be clicked.
-    Target {
-        place: Place,
-        side: f64,
-    },
+    Target(Rc<Target>),
+    /// The shapes from here to the next `PieceEnd` are one piece, which has this name.
+    PieceStart(Rc<str>),
+    PieceEnd,
+}
+
+/// An invisible shape that can be clicked.
+#[derive(Debug)]
+pub struct Target {
+    pub place: Place,
+    /// What a screen reader says of it.
+    pub description: String,
+    /// The radius of the circle in which a page may mark it.
+    pub radius: f64,
+    /// The corners of the shape, measured from the centre of that circle.
+    pub outline: Vec<Point>,
 }
 
 /// How the points of a path are joined.
@@ -93,6 +100,10 @@ pub struct Paint {
 impl Paint {
     pub fn filled(colour: &str) -> Self {
         Self { fill: Some(colour.into()), outline: None }
+    }
+
+    pub fn stroke(ink: &str, width: f64) -> Self {
+        Self::default().outlined(ink, width)
     }
 
     #[must_use]
@@ -178,25 +189,22 @@ impl Figure {
         }
     }
 
-    /// Adds a square that can be clicked. Its name says that it is on the first board or graph of
-    /// the first summand, until [`Self::with_targets_in`] says otherwise.
-    pub fn target(&mut self, centre: Point, side: f64, spot: Spot) {
-        if self.elements.len() < MOST_ELEMENTS_TO_CLICK {
-            let place = Place { summand: 0, visual: 0, spot };
-            self.add(centre, Primitive::Target { place, side }, Paint::default());
-        }
+    pub fn target(&mut self, centre: Point, target: Target) {
+        self.add(centre, Primitive::Target(target.into()), Paint::default());
     }
 
-    /// Says which visual of which summand the figure shows, for the names of its targets.
-    #[must_use]
-    pub fn with_targets_in(mut self, summand: usize, visual: usize) -> Self {
-        for element in &mut self.elements {
-            if let Primitive::Target { place, .. } = &mut element.primitive {
-                place.summand = summand as u32;
-                place.visual = visual as u32;
-            }
-        }
-        self
+    /// Draws some shapes, as one piece if it has a name.
+    pub fn piece(&mut self, name: Option<String>, draw: impl FnOnce(&mut Self)) {
+        let Some(name) = name else { return draw(self) };
+        self.add((0.0, 0.0), Primitive::PieceStart(name.into()), Paint::default());
+        draw(self);
+        self.add((0.0, 0.0), Primitive::PieceEnd, Paint::default());
+    }
+
+    /// A rectangle with round corners, given by its centre.
+    pub fn lozenge(&mut self, (x, y): Point, size: Point, rounding: f64, paint: Paint) {
+        let corner = (x - size.0 / 2.0, y - size.1 / 2.0);
+        self.add(corner, Primitive::Rectangle { size, rounding }, paint);
     }
 
     pub fn rectangle(&mut self, corner: Point, size: Point, paint: Paint) {
@@ -214,34 +222,11 @@ impl Figure {
     }
 
     pub fn lines(&mut self, points: &[Point], ink: &str, width: f64) {
-        self.path(PathKind::Lines, points, Paint::default().outlined(ink, width));
+        self.path(PathKind::Lines, points, Paint::stroke(ink, width));
     }
 
     pub fn curves(&mut self, points: &[Point], ink: &str, width: f64) {
-        self.path(PathKind::Curves, points, Paint::default().outlined(ink, width));
-    }
-
-    /// Draws a loop that rises from a point and comes back to it, and returns the top of the loop.
-    /// Its control points lie `reach.0` to each side of the point and `reach.1` above it.
-    pub fn self_loop(&mut self, (x, y): Point, reach: Point, ink: &str, width: f64) -> Point {
-        let top = y - reach.1;
-        self.curves(&[(x, y), (x - reach.0, top), (x + reach.0, top), (x, y)], ink, width);
-        (x, y - reach.1 * 0.75)
-    }
-
-    /// Draws a curve between two points, whose middle lies a distance `aside` from the straight
-    /// line between them. Returns that middle.
-    pub fn bow(&mut self, [a, b]: [Point; 2], aside: f64, ink: &str, width: f64) -> Point {
-        let reach = aside / (b.0 - a.0).hypot(b.1 - a.1).max(1.0);
-        let point = |along: f64, out: f64| {
-            (
-                a.0 + (b.0 - a.0) * along - (b.1 - a.1) * reach * out,
-                a.1 + (b.1 - a.1) * along + (b.0 - a.0) * reach * out,
-            )
-        };
-        // The middle of the curve is three quarters as far out as its control points are.
-        self.curves(&[a, point(1.0 / 3.0, 4.0 / 3.0), point(2.0 / 3.0, 4.0 / 3.0), b], ink, width);
-        point(0.5, 1.0)
+        self.path(PathKind::Curves, points, Paint::stroke(ink, width));
     }
 
     /// Draws the head of an arrow that points from `from` towards `to`. Its tip stops a distance
@@ -255,6 +240,30 @@ impl Figure {
         let back = short + size;
         let corners = [point(short, 0.0), point(back, size * 0.4), point(back, -size * 0.4)];
         self.path(PathKind::Polygon, &corners, Paint::filled(ink));
+    }
+
+    /// The figure at another size. Targets keep their size, so it must have none.
+    #[must_use]
+    pub fn scaled(mut self, factor: f64) -> Self {
+        let times = |(x, y): Point| (x * factor, y * factor);
+        (self.width, self.height) = times((self.width, self.height));
+        for Element { at, primitive, paint } in &mut self.elements {
+            *at = times(*at);
+            paint.outline = paint.outline.map(|(ink, width)| (ink, width * factor));
+            match primitive {
+                Primitive::Rectangle { size, rounding } => {
+                    *size = times(*size);
+                    *rounding *= factor;
+                }
+                Primitive::Circle { radius } => *radius *= factor,
+                Primitive::Path { points, .. } => {
+                    *points = points.iter().copied().map(times).collect()
+                }
+                Primitive::Text { font, .. } => font.size *= factor,
+                Primitive::Target(_) | Primitive::PieceStart(_) | Primitive::PieceEnd => {}
+            }
+        }
+        self
     }
 
     /// Copies another figure into this one, with its top left corner at a point.

@@ -4,26 +4,21 @@
 //! write a figure out, so the two formats always show the same picture. This file chooses the
 //! picture for each kind of answer, and the other files draw one kind each.
 
-mod boards;
 mod colour_maps;
 mod colours;
 mod figure;
-mod graph_layout;
-mod graphs;
-mod grounded;
 mod layers;
-mod playing;
 mod plots;
+mod positions;
 mod svg;
 mod thermographs;
 mod tikz;
 mod trees;
 
-pub use boards::of_game;
 pub use colour_maps::Tints;
 pub use colours::{player_colour, tint_of};
 pub use figure::Figure;
-pub use playing::playing_board;
+pub use positions::{of_game, playing_board};
 pub use svg::escaped;
 
 use crate::language::value::{Exhibit, Value};
@@ -80,7 +75,7 @@ fn of_position(value: &Value) -> Option<Figure> {
     match value {
         Value::Game(game) => Some(of_game(&game.0, &Given::default(), 1.0)),
         Value::Text(_) => None,
-        _ => boards::of_visual(value, &[], 1.0),
+        _ => positions::of_visual(value),
     }
 }
 

@@ -1,10 +1,19 @@
-//! Writes a figure as a whole SVG document, on a white background.
+//! Writes a figure as a whole SVG document: for a file, for an answer in a page, or for play.
 
-use super::figure::{Colour, Element, Figure, Paint, PathKind, Primitive};
+use super::colours::{PAPER, variable_of};
+use super::figure::{Colour, Element, Figure, Paint, PathKind, Point, Primitive, Target};
 use crate::render::meter;
 
-/// The space round the figure, which also leaves room for outlines on its edge.
-const MARGIN: f64 = 12.0;
+/// Where a picture is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    /// In any viewer. Its colours are plain, and its background is white.
+    File,
+    /// In a page, which may replace its colours and its background.
+    Answer,
+    /// On a page's board. It has no background, and has its targets and its groups.
+    Play,
+}
 
 /// Escapes text for an element or an attribute, in XML or HTML. Control characters, most of which
 /// XML forbids, become spaces.
@@ -20,88 +29,125 @@ pub fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-fn paint_attributes(Paint { fill, outline }: Paint) -> String {
-    let hex = |colour: Colour| format!("#{:06x}", colour.0);
-    let mut attributes = format!("fill=\"{}\"", fill.map_or("none".into(), hex));
-    if let Some((ink, width)) = outline {
-        attributes += &format!(" stroke=\"{}\" stroke-width=\"{width:.1}\"", hex(ink));
+impl Use {
+    /// The space round the figure, which also leaves room for outlines on its edge.
+    fn margin(self) -> f64 {
+        if self == Self::Play { 3.0 } else { 12.0 }
     }
-    attributes
-}
 
-fn element(Element { at: (x, y), primitive, paint }: &Element) -> String {
-    let x = x + MARGIN;
-    let y = y + MARGIN;
-    let paint = paint_attributes(*paint);
-    match primitive {
-        Primitive::Rectangle { size: (width, height), rounding } => {
-            let rounding =
-                if *rounding > 0.0 { format!(" rx=\"{rounding}\"") } else { String::new() };
-            format!(
-                "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"\
-                 {rounding} {paint}/>\n"
-            )
-        }
-        Primitive::Target { place, side } => {
-            let description = place.spot;
-            let left = x - side / 2.0;
-            let top = y - side / 2.0;
-            format!(
-                "<rect data-place=\"{place}\" aria-label=\"{description}\" \
-                 x=\"{left:.1}\" y=\"{top:.1}\" width=\"{side:.1}\" height=\"{side:.1}\" \
-                 rx=\"5\" fill=\"none\" pointer-events=\"all\"/>\n"
-            )
-        }
-        Primitive::Circle { radius } => {
-            format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\" {paint}/>\n")
-        }
-        Primitive::Path { kind, points } => {
-            let points: Vec<String> =
-                points.iter().map(|(dx, dy)| format!("{:.1},{:.1}", x + dx, y + dy)).collect();
-            let command = if *kind == PathKind::Curves { 'C' } else { 'L' };
-            let end = if *kind == PathKind::Polygon { " Z" } else { "" };
-            format!("<path d=\"M{x:.1},{y:.1} {command}{}{end}\" {paint}/>\n", points.join(" "))
-        }
-        Primitive::Text { text, font } => {
-            let anchor = if font.is_flush_right { " text-anchor=\"end\"" } else { "" };
-            let slant = if font.is_italic { " font-style=\"italic\"" } else { "" };
-            let size = font.size;
-            let y = y + font.baseline();
-            let text = escaped(text);
-            format!(
-                "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {paint}{anchor}{slant}>\
-                 {text}</text>\n"
-            )
+    fn colour(self, colour: Colour) -> String {
+        let plain = format!("#{:06x}", colour.0);
+        match (self != Self::File).then(|| variable_of(&plain)).flatten() {
+            Some(variable) => format!("var({variable}, {plain})"),
+            None => plain,
         }
     }
-}
 
-fn is_target(element: &Element) -> bool {
-    matches!(element.primitive, Primitive::Target { .. })
+    /// A variable can stand only in a style, and not in an attribute such as `fill`.
+    fn paint(self, Paint { fill, outline }: Paint) -> String {
+        let fill = fill.map_or("none".into(), |fill| self.colour(fill));
+        let outline = outline.map(|(ink, width)| (self.colour(ink), width));
+        match (self, outline) {
+            (Self::File, None) => format!("fill=\"{fill}\""),
+            (Self::File, Some((ink, width))) => {
+                format!("fill=\"{fill}\" stroke=\"{ink}\" stroke-width=\"{width:.1}\"")
+            }
+            (_, None) => format!("style=\"fill:{fill}\""),
+            (_, Some((ink, width))) => {
+                format!("style=\"fill:{fill};stroke:{ink}\" stroke-width=\"{width:.1}\"")
+            }
+        }
+    }
+
+    fn element(self, Element { at: (x, y), primitive, paint }: &Element) -> String {
+        let x = x + self.margin();
+        let y = y + self.margin();
+        let paint = self.paint(*paint);
+        let listed = |points: &[Point]| {
+            let points = points.iter().map(|(dx, dy)| format!("{:.1},{:.1}", x + dx, y + dy));
+            points.collect::<Vec<_>>().join(" ")
+        };
+        match primitive {
+            Primitive::Rectangle { size: (width, height), rounding } => {
+                let rounding =
+                    if *rounding > 0.0 { format!(" rx=\"{rounding:.1}\"") } else { String::new() };
+                format!(
+                    "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"\
+                     {rounding} {paint}/>\n"
+                )
+            }
+            Primitive::Circle { radius } => {
+                format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\" {paint}/>\n")
+            }
+            Primitive::Path { kind, points } => {
+                let command = if *kind == PathKind::Curves { 'C' } else { 'L' };
+                let end = if *kind == PathKind::Polygon { " Z" } else { "" };
+                format!("<path d=\"M{x:.1},{y:.1} {command}{}{end}\" {paint}/>\n", listed(points))
+            }
+            Primitive::Text { text, font } => {
+                let anchor = if font.is_flush_right { " text-anchor=\"end\"" } else { "" };
+                let slant = if font.is_italic { " font-style=\"italic\"" } else { "" };
+                let size = font.size;
+                let y = y + font.baseline();
+                let text = escaped(text);
+                format!(
+                    "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {paint}{anchor}{slant}>\
+                     {text}</text>\n"
+                )
+            }
+            _ if self != Self::Play => String::new(),
+            Primitive::PieceStart(name) => format!("<g data-piece=\"{name}\">\n"),
+            Primitive::PieceEnd => "</g>\n".into(),
+            Primitive::Target(target) => {
+                let Target { place, description, radius, outline } = &**target;
+                format!(
+                    "<polygon data-place=\"{place}\" data-name=\"{}\" data-x=\"{x:.1}\" \
+                     data-y=\"{y:.1}\" data-r=\"{radius:.1}\" points=\"{}\" fill=\"transparent\"/>\n",
+                    escaped(description),
+                    listed(outline)
+                )
+            }
+        }
+    }
 }
 
 impl Figure {
-    /// The document for a picture that is only looked at.
+    /// The document for a file.
     pub fn svg(&self) -> String {
-        self.document(std::iter::empty())
+        self.document(Use::File)
     }
 
-    /// The document for a picture that can be clicked.
-    pub fn svg_with_targets(&self) -> String {
-        self.document(self.elements().filter(|element| is_target(element)))
+    /// The document for an answer in a page, whose colours follow the page's variables.
+    pub fn themed_svg(&self) -> String {
+        self.document(Use::Answer)
     }
 
-    /// The visible shapes and then the `targets`, which must lie on top to get the clicks.
-    fn document<'a>(&'a self, targets: impl Iterator<Item = &'a Element>) -> String {
-        let elements = self.elements().filter(|element| !is_target(element)).chain(targets);
-        let [width, height] = [self.width, self.height].map(|size| (size + 2.0 * MARGIN).ceil());
+    /// The document for a board that is played on.
+    pub fn svg_for_play(&self) -> String {
+        self.document(Use::Play)
+    }
+
+    /// The visible shapes and then the targets, which must lie on top to get the clicks.
+    fn document(&self, usage: Use) -> String {
+        let is_target = |element: &&Element| matches!(element.primitive, Primitive::Target(_));
+        let visible = self.elements().filter(|element| !is_target(element));
+        let elements = visible.chain(self.elements().filter(is_target));
+        let [width, height] =
+            [self.width, self.height].map(|size| (size + 2.0 * usage.margin()).ceil());
+        let backdrop =
+            |paint: String| format!("<rect width=\"{width}\" height=\"{height}\" {paint}/>\n");
+        let backdrop = match usage {
+            Use::File => backdrop(format!("fill=\"{PAPER}\"")),
+            Use::Answer => backdrop(format!("style=\"fill:var(--board-backdrop, {PAPER})\"")),
+            Use::Play => String::new(),
+        };
         let opening = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" text-anchor=\"middle\" \
              stroke-linecap=\"round\" stroke-linejoin=\"round\" \
-             font-family=\"Helvetica, Arial, 'DejaVu Sans', sans-serif\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n"
+             font-family=\"Helvetica, Arial, 'DejaVu Sans', sans-serif\">\n{backdrop}"
         );
-        meter::joined([opening].into_iter().chain(elements.map(element)).chain(["</svg>\n".into()]))
+        let body = elements.map(|element| usage.element(element));
+        meter::joined([opening].into_iter().chain(body).chain(["</svg>\n".into()]))
     }
 }

@@ -72,7 +72,9 @@ fn element(Element { at, primitive, paint }: &Element, unit: f64) -> String {
             let lines: String = points.iter().map(|&next| format!(" -- {}", point(next))).collect();
             lines + if *kind == PathKind::Polygon { " -- cycle" } else { "" }
         }
-        Primitive::Target { .. } => return String::new(),
+        Primitive::Target(_) | Primitive::PieceStart(_) | Primitive::PieceEnd => {
+            return String::new();
+        }
         Primitive::Text { text, font } => {
             // All text is the ten-point font, scaled, so no other size has to be installed.
             let scale = (font.size * unit / 10.0).max(0.01);

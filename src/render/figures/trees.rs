@@ -1,10 +1,10 @@
 //! Pictures of game trees and of lines of play. `layers` places the nodes of a tree, and this file
 //! draws them and the moves between them.
 
-use super::boards;
-use super::colours::{player_colour, tint_of};
+use super::colours::{MUTED, player_colour, tint_of};
 use super::figure::{Figure, Font, Paint, Point, Primitive, with_minus_signs};
 use super::layers::lay_out;
+use super::positions;
 use crate::language::value::{Branch, Label, LineOfPlay, Node, Tree};
 use crate::render::outline::{label_text, value_in_brief};
 use crate::render::scene::Given;
@@ -31,11 +31,11 @@ fn node(node: &Node, given: &Given) -> Figure {
         label => with_minus_signs(&label_text(label)),
     };
     let more = Figure::label(if node.cut { "…" } else { "" }, 11.0);
-    let position = boards::of_game(&node.position, given, SCALE_IN_TREE);
+    let position = positions::of_game(&node.position, given, SCALE_IN_TREE);
     let inside = Figure::column([Figure::label(&heading, 13.0), position, more], 3.0);
     let mut figure = Figure::new(inside.width + 2.0 * PADDING, inside.height + 2.0 * PADDING);
     let frame = Primitive::Rectangle { size: (figure.width, figure.height), rounding: 6.0 };
-    figure.add((0.0, 0.0), frame, Paint::filled(tint_of(mark)).outlined("#555555", 1.0));
+    figure.add((0.0, 0.0), frame, Paint::filled(tint_of(mark)).outlined(MUTED, 1.0));
     figure.place((PADDING, PADDING), &inside);
     figure
 }
@@ -96,7 +96,7 @@ fn legend(branches: &[&Branch]) -> Figure {
 
 /// The positions of a line of play with an arrow for each move, and how the game ends.
 pub fn of_line(line: &LineOfPlay) -> Figure {
-    let mut frames = vec![boards::of_game(&line.start, &Given::default(), SCALE_IN_LINE)];
+    let mut frames = vec![positions::of_game(&line.start, &Given::default(), SCALE_IN_LINE)];
     let given = Given::by(&line.start);
     for (player, step) in &line.moves {
         let ink = player_colour(Some(*player));
@@ -104,8 +104,10 @@ pub fn of_line(line: &LineOfPlay) -> Figure {
         arrow.text((18.0, 7.0), &player.to_string(), Font::inked(11.0, ink));
         let tip = (34.0, 18.0);
         arrow.lines(&[(2.0, 18.0), tip, (29.0, 14.0), tip, (29.0, 22.0)], ink, 1.5);
-        frames
-            .push(Figure::row([arrow, boards::of_game(&step.result, &given, SCALE_IN_LINE)], 10.0));
+        frames.push(Figure::row(
+            [arrow, positions::of_game(&step.result, &given, SCALE_IN_LINE)],
+            10.0,
+        ));
     }
     Figure::column([Figure::wrapped(frames, 10.0), Figure::label(&line.closing_words, 12.0)], 12.0)
 }

@@ -146,6 +146,8 @@ pub struct BuiltInGame {
     pub kind: &'static str,
     /// The rules in words: the first paragraph of the comment after the file's header.
     pub rules: String,
+    /// A position that is good to play, as an expression.
+    pub start: &'static str,
     /// Questions to try.
     pub samples: &'static [&'static str],
     /// The whole file.
@@ -154,11 +156,11 @@ pub struct BuiltInGame {
 
 /// Every file of built-in games.
 pub fn built_in_games() -> impl Iterator<Item = BuiltInGame> {
-    library().iter().map(|Example { title, kind, tries, text, .. }| {
+    library().iter().map(|Example { title, kind, start, tries, text, .. }| {
         let comments = text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim);
         let after_header = comments.skip_while(|line| !line.is_empty()).skip(1);
         let rules: Vec<_> = after_header.take_while(|line| !line.is_empty()).collect();
-        BuiltInGame { title, kind, rules: rules.join(" "), samples: tries, text }
+        BuiltInGame { title, kind, rules: rules.join(" "), start, samples: tries, text }
     })
 }
 

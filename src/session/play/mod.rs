@@ -13,7 +13,7 @@ use crate::base::warning::Warning;
 use crate::engine::Engine;
 use crate::engine::game::{self, Failure, number_of};
 use crate::language::value::{Datum, Piece, Type, widen};
-use crate::render::{Given, Scene, Style, columns, places_of_move};
+use crate::render::{Given, Scene, Style, columns, with_copies_apart};
 use crate::study::{Prospect, Turn};
 use crate::theory::{Player, Winner};
 use std::sync::Arc;
@@ -37,6 +37,8 @@ pub struct Match<'a> {
     session: &'a mut Session,
     /// The turns before the present one, from the start of the match.
     earlier: Vec<Turn>,
+    /// The move that was made in each of those turns.
+    made: Vec<game::Move>,
     turn: Turn,
     warnings: Vec<Warning>,
 }
@@ -65,13 +67,6 @@ impl Move {
     /// `go south to (1, 0) gain 2 again`.
     pub fn words(&self) -> String {
         self.step.spoken()
-    }
-
-    /// The places in the [picture](Match::picture), such as cells or vertices, that the move is
-    /// about. There may be none, and another move may have the same places.
-    pub fn places(&self) -> Vec<String> {
-        let places = on_large_stack(|| places_of_move(&self.from.position, &self.step));
-        places.iter().map(ToString::to_string).collect()
     }
 
     /// Whether two moves lead to one position, with the same points and the same player to move.
@@ -118,7 +113,8 @@ impl Session {
         Ok(Match {
             session: self,
             earlier: Vec::new(),
-            turn: Turn::new(position, first),
+            made: Vec::new(),
+            turn: Turn::new(on_large_stack(|| with_copies_apart(&position)), first),
             warnings: Vec::new(),
         })
     }
@@ -211,7 +207,9 @@ impl Match<'_> {
         if step.from != self.turn {
             return Err(Error::new(format!("{} is not a move of this turn", step.label())));
         }
-        let next = self.turn.after(&step.step);
+        let mut next = self.turn.after(&step.step);
+        next.position = on_large_stack(|| with_copies_apart(&next.position));
+        self.made.push(step.step.clone());
         self.earlier.push(std::mem::replace(&mut self.turn, next));
         Ok(())
     }
@@ -223,6 +221,7 @@ impl Match<'_> {
         let Some(index) = self.earlier.iter().rposition(is_wanted) else { return false };
         self.turn = self.earlier[index].clone();
         self.earlier.truncate(index);
+        self.made.truncate(index);
         true
     }
 

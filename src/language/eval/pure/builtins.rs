@@ -6,14 +6,14 @@
 use super::collections::{self, admit_members, empty_collection, index};
 use super::graph6::decoded_graph;
 use super::numbers::{self, natural, overflow};
-use super::{comparing, games, graph_builders, graphs, texts};
+use super::{comparing, drawings, games, graph_builders, graphs, texts};
 use crate::base::error::Result;
 use crate::base::limits::Limit;
 use crate::board::{Edge, Graph, Wrap};
 use crate::engine::game::Compound;
 use crate::language::eval::machine::Machine;
 use crate::language::ir::{Builtin, gcd, power};
-use crate::language::value::{Drawing, Exhibit, Type, Value};
+use crate::language::value::{Detail, Subject, Surface, Type, Value};
 use crate::theory::mex;
 
 /// Calls a built-in on its evaluated arguments. `ty` is the type of the result.
@@ -169,15 +169,22 @@ pub fn call(
         B::Canonical if !ty.is_graph() => graphs::canonical_set_system(first.items(), budget)?,
         B::Canonical => graph()?.canonical(budget)?.into(),
 
-        B::Hexagons => Exhibit::Drawing(Drawing::Hexagons(first.grid().clone())).into(),
-        B::Counters => {
-            let rows = members()?.iter().map(|row| natural(row, "a number of counters"));
-            Exhibit::Drawing(Drawing::Counters(rows.collect::<Result<_>>()?)).into()
-        }
+        B::Chequered => drawings::board(first, Surface::Chequered),
+        B::Holes => drawings::board(first, Surface::Holes),
+        B::Hexagons => drawings::board(first, Surface::Hexagons),
+        B::Points => drawings::board(first, Surface::Points),
+        B::Dots => drawings::board(first, Surface::Dots),
+        B::Numbered => drawings::board(first, Surface::Numbered(rest[0].int())),
+        B::Counters => drawings::counters(members()?)?,
+        B::Coins => drawings::coins(members()?),
+        B::Pits => drawings::pits(members()?, rest[0].items())?,
         B::Grounded => {
             graphs::index_of(graph()?, &rest[0])?;
-            Exhibit::Drawing(Drawing::Grounded(graph()?.clone(), rest[0].int())).into()
+            drawings::of_subject(Subject::Graph(graph()?.clone(), Some(rest[0].int())))
         }
+        B::Glyph => drawings::with_glyph(first, rest)?,
+        B::Sides => drawings::with_sides(first, &rest[0])?,
+        B::Goal => drawings::with_detail(first, Detail::Goal(rest[0].cell()))?,
 
         B::Pick => unreachable!("the checker makes it an `if`"),
         B::Read => unreachable!("`compiler` has its code, which needs the call's place"),

@@ -7,6 +7,7 @@
 mod builtins;
 mod collections;
 mod comparing;
+mod drawings;
 mod enumerations;
 mod games;
 mod graph6;

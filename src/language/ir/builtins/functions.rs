@@ -339,15 +339,59 @@ super::described! {
             "star(2).canonical == path(3).canonical" => "true";
     }
     "Drawings" {
+        Chequered "chequered" ["(b: grid): drawing"]
+            "For `show`: a board of light and dark squares, as in chess."
+            "chequered(\"x.|.o\")" => "chequered(\"x.|.o\")";
+        Holes "holes" ["(b: grid): drawing"]
+            "For `show`: an upright frame of round holes, as in Connect Four."
+            "holes(\"..|xo\")" => "holes(\"..|xo\")";
+        Points "points" ["(b: grid): drawing"]
+            "For `show`: a board whose cells are the crossings of lines, as in Go."
+            "points(\"x.|.o\")" => "points(\"x.|.o\")";
+        Dots "dots" ["(b: grid): drawing"]
+            "For `show`: dots, lines and boxes. A cell whose row and column are both even is a dot, \
+             one with both odd is a box, and any other is a line, which is drawn unless it is '.'."
+            "dots(\"+#+|._.|+.+\")" => "dots(\"+#+|._.|+.+\")";
+        Numbered "numbered" ["(b: grid, first: int): drawing"]
+            "For `show`: squares that are numbered from `first`, in reading order."
+            "numbered(\".o.o\", 1)" => "numbered(\".o.o\", 1)";
         Hexagons "hexagons" ["(b: grid): drawing"]
             "For `show`: a board of hexagons, whose neighbours are those of `hex`."
             "hexagons(\"x.|.o\")" => "hexagons(\"x.|.o\")";
         Counters "counters" ["(rows: list<int>): drawing"]
             "For `show`: rows of so many counters."
             "counters([3, 1])" => "counters([3, 1])";
+        Coins "coins" ["(values: list<int>): drawing"]
+            "For `show`: a row of coins, each with its value on it."
+            "coins([5, 13])" => "coins([5, 13])";
+        Pits "pits" ["(lefts: list<int>, rights: list<int>): drawing"]
+            "For `show`: the seeds in Left's pits and in Right's, each in the order of sowing."
+            "pits([4, 0], [1, 13])" => "pits([4, 0], [1, 13])";
         Grounded "grounded" ["(g: graph, v: int): drawing"]
             "For `show`: a graph that stands on the ground, which is the vertex v."
             "grounded(path(2), 0)" => "grounded(graph([(0, 1)]), 0)";
+        Glyph "glyph" [
+            "(d: drawing, symbols: text, name: text): drawing",
+            "(b: grid, symbols: text, name: text): drawing",
+            "(g: graph, symbols: text, name: text): drawing",
+            "(d: drawing, s: symbol, name: text): drawing",
+            "(b: grid, s: symbol, name: text): drawing",
+            "(g: graph, s: symbol, name: text): drawing",
+            "(d: drawing, name: text): drawing",
+            "(b: grid, name: text): drawing",
+            "(g: graph, name: text): drawing"
+        ]
+            "For `show`: draws some symbols as a piece, such as a \"queen\" or a \"pawn\". Without \
+             symbols, it is for counters, and for the piece that a move puts on a place that it \
+             covers or removes."
+            "glyph(\"x.o\", \"xo\", \"pawn\")" => "glyph(\"x.o\", \"xo\", \"pawn\")";
+        Sides "sides" ["(d: drawing, p: player): drawing", "(b: grid, p: player): drawing"]
+            "For `show`: gives the top and bottom of a board the colour of p, and its two sides the \
+             other player's."
+            "hexagons(\"x.|.o\").sides(Left)" => "sides(hexagons(\"x.|.o\"), Left)";
+        Goal "goal" ["(d: drawing, c: cell): drawing", "(b: grid, c: cell): drawing"]
+            "For `show`: marks a cell with a flag."
+            "goal(\"@..\", (0, 2))" => "goal(\"@..\", (0, 2))";
     }
     "Search" {
         Grids "grids" ["(rows: int, cols: int, symbols: collection<symbol>): list<grid>"]

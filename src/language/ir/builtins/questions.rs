@@ -78,12 +78,12 @@ super::described! {
             "The winner's answer to everything that the opponent can try. In a draw, the first \
              player's."
             "strategy(Nim(2), Left)"
-            => "[+-] Nim(2)  ●●, Left to move\n└─ Left take(k = 2) ! -> [+-] Nim(0)  ·";
+            => "[+-] Nim(2)  ●●, Left to move\n└─ Left take 2 ! -> [+-] Nim(0)  ·";
         BestLine "best_line" ["(g: game, first: player): line"]
             "One game of best play, board by board. Unless the game is large, the winner hurries \
              and the loser delays."
             "best_line(Nim(2), Left)"
-            => "Left starts from Nim(2)  ●●\n1. Left take(k = 2) -> Nim(0)  ·\n\
+            => "Left starts from Nim(2)  ●●\n1. Left take 2 -> Nim(0)  ·\n\
                 Right cannot move, so Left wins.";
     }
     "Temperature" {

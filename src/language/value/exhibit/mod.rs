@@ -13,7 +13,7 @@ mod quotient;
 mod tree;
 
 pub use argument::{Argument, Step};
-pub use drawing::Drawing;
+pub use drawing::{Detail, Drawing, Glyph, Subject, Surface};
 pub use guess::{Guess, Rule, RuleProof};
 pub use line::LineOfPlay;
 pub use piece::{Mark, Piece};

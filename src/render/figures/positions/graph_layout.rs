@@ -13,8 +13,8 @@
     reason = "distances in a graph, and rounded points, are whole numbers"
 )]
 
-use super::figure::Point;
 use crate::board::Graph;
+use crate::render::figures::figure::Point;
 use crate::render::meter;
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
@@ -25,7 +25,8 @@ const MOST_VERTICES: usize = 200;
 /// How many times each vertex is moved.
 const ROUNDS: usize = 200;
 
-/// The point of each vertex of a connected graph, in units of the length of an edge.
+/// The point of each vertex, in units of the length of an edge. The graph is connected, or else has
+/// no edges.
 pub fn lay_out(graph: &Graph) -> Vec<Point> {
     let order = graph.order();
     let radius = order as f64 / TAU;
@@ -34,7 +35,7 @@ pub fn lay_out(graph: &Graph) -> Vec<Point> {
         (-radius * angle.cos(), -radius * angle.sin())
     };
     let mut points: Vec<Point> = (0..order).map(on_circle).collect();
-    if !(2..=MOST_VERTICES).contains(&order) {
+    if graph.edges().all(|(u, v, _)| u == v) || order > MOST_VERTICES {
         return points;
     }
     let distances = distances(graph);
