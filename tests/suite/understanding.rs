@@ -35,7 +35,7 @@ fn each_kind_of_game_gets_its_own_argument() {
         ("Tic(\"o..\")", &["is L/D", "Left wins by", "Right cannot force a win, but draws"]),
         ("Walk(0)", &["is D", "draws by"]),
         ("Walk(0) + Walk(0)", &["is D"]),
-        ("Walk(4)", &["is N", "wins by go(from = 4, to = 3)"]),
+        ("Walk(4)", &["is N", "wins by go from 4 to 3"]),
         ("Nim(1), Nim(2)", &["confused with", "tells them apart"]),
         ("CutCake(1, 4), 3", &["equivalent to", "is P"]),
         ("^, 0", &["greater than"]),

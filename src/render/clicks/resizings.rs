@@ -92,7 +92,7 @@ fn of_field(seat: &Seat, position: &Literal, field: usize) -> Vec<Proposal> {
             };
             let by = |amount: i64| {
                 each_list(&|ints| {
-                    ints.iter_mut().for_each(|own| *own = own.saturating_add(amount).max(0))
+                    ints.iter_mut().for_each(|own| *own = own.saturating_add(amount).max(0));
                 })
             };
             vec![

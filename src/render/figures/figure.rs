@@ -257,7 +257,7 @@ impl Figure {
                 }
                 Primitive::Circle { radius } => *radius *= factor,
                 Primitive::Path { points, .. } => {
-                    *points = points.iter().copied().map(times).collect()
+                    *points = points.iter().copied().map(times).collect();
                 }
                 Primitive::Text { font, .. } => font.size *= factor,
                 Primitive::Target(_) | Primitive::PieceStart(_) | Primitive::PieceEnd => {}

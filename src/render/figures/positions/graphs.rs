@@ -93,7 +93,7 @@ impl Painter<'_> {
                         );
                     }
                     Spot::Edge(index) => {
-                        figure.curves(&self.plan.curves[*index].0, colour, THICK + 7.0)
+                        figure.curves(&self.plan.curves[*index].0, colour, THICK + 7.0);
                     }
                     Spot::Cell(_) | Spot::Cut { .. } => {}
                 }
