@@ -1,7 +1,8 @@
 //! What the picture of a match shows.
 
 use crate::support::{answers, answers_with, assert_mentions, refusal};
-use crate::tabletop::{attributes, click, name_of, places, session, start};
+use crate::tabletop::{Offer, attributes, click, name_of, places, session, start};
+use std::collections::BTreeSet;
 use upstar::help::built_in_games;
 use upstar::{Match, Session};
 
@@ -130,6 +131,34 @@ fn what_is_left_keeps_its_place() {
         let mut game = start(&mut session, position);
         clicks.iter().for_each(|route| drop(click(&mut game, route)));
         assert_eq!(attributes(&game.picture(), "data-place"), places(left), "{position}");
+    }
+}
+
+#[test]
+fn the_regions_of_a_board_stay_where_they_were() {
+    let rules = "game Split(b: grid) {
+          move for c in b.find('.') for d in [south, east] if b[c + d] == '.'
+               -> sum(Split(part) for part in b.put([c, c + d], '#').regions(orthogonal, '#'))
+        }";
+    let mut session = session(rules);
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut game = start(&mut session, "Split(grid(4, 5))");
+        let mut free: BTreeSet<String> =
+            attributes(&game.picture(), "data-place").into_iter().collect();
+        loop {
+            let offer = Offer::of(&mut game);
+            let Some(index) = rng.choice(0..offer.moves.len()) else { break };
+            let [first, second] = &offer.routes[index][0][..] else { panic!("not a domino") };
+            assert!(free.remove(first) && free.remove(second), "seed {seed}");
+            game.make(&offer.moves[index]).unwrap();
+            let picture = game.picture();
+            let named = attributes(&picture, "data-place")
+                .into_iter()
+                .zip(attributes(&picture, "data-name"));
+            let empty = named.filter(|own| own.1.ends_with("empty")).map(|own| own.0);
+            assert_eq!(empty.collect::<BTreeSet<_>>(), free, "seed {seed}");
+        }
     }
 }
 

@@ -79,7 +79,7 @@ impl Change {
             let origin = |corner: Cell, edges| Some(Origin { item, corner, edges });
             let differences = match &items[item] {
                 Item::Sheet(old) => {
-                    let corners = fit(old, &sheets, taken_cell(old, &named)).unwrap_or_default();
+                    let corners = fit(old, &sheets, &taken_cells(old, &named)).unwrap_or_default();
                     for (&heir, &corner) in heirs.iter().zip(&corners) {
                         origins[heir] = origin(corner, Vec::new());
                     }
@@ -245,13 +245,21 @@ fn named_edge(graph: &Graph, named: &Named) -> Option<usize> {
     alike.take(repeats + 1).last().map(|(index, _)| index)
 }
 
-/// The cell of a sheet that the first of a move's variables names.
-fn taken_cell(sheet: &Sheet, named: &[Named]) -> Option<Cell> {
-    match *named.first()? {
-        Named::Index(index) if sheet.is_indexed => Some((0, index)),
-        Named::Pair(cell) if sheet.field.is_some() => Some(cell),
-        _ => None,
+/// The cells of a sheet that a move's variables name. A step names the cell that it leads to.
+fn taken_cells(sheet: &Sheet, named: &[Named]) -> Vec<Cell> {
+    let mut cells = Vec::<Cell>::new();
+    for named in named.iter().flat_map(Named::members).take(MOST_FOLLOWED) {
+        let cell = match *named {
+            Named::Index(index) if sheet.is_indexed => Some((0, index)),
+            Named::Pair(cell) if sheet.field.is_some() => Some(cell),
+            Named::Step((down, across)) => cells
+                .last()
+                .map(|last| (last.0.saturating_add(down), last.1.saturating_add(across))),
+            _ => None,
+        };
+        cells.extend(cell.filter(|&cell| sheet.get(cell).is_some()));
     }
+    cells
 }
 
 /// For each old item, the indices of the new items that are left of it.

@@ -15,6 +15,8 @@ pub enum Named {
     /// The ends and the symbol of an edge, and how many edges just like it come before it.
     Edge(Cell, char, usize),
     Vertex(i64),
+    /// A direction on a board.
+    Step(Cell),
     /// An index into a list or a text.
     Index(i64),
     /// An int of which no more is known.
@@ -32,7 +34,7 @@ impl Named {
             return Vec::new();
         }
         let bound = line.variables.iter().map(|variable| variable.local).zip(&bindings.values);
-        let bound: Vec<_> = bound.filter(|(local, _)| !line.directions.contains(local)).collect();
+        let bound: Vec<_> = bound.collect();
         let mut named = Vec::new();
         let mut rest = &bound[..];
         while let [(local, value), after @ ..] = rest {
@@ -55,7 +57,10 @@ impl Named {
                 }
                 (Value::Int(n), _) if gives_vertices(source) => named.push(Self::Vertex(*n)),
                 (Value::Int(n), _) if is_index(line, *local, source) => named.push(Self::Index(*n)),
-                // A cell from a constant list is a step or an amount.
+                (Value::Cell(step), _) if line.directions.contains(local) => {
+                    named.push(Self::Step(*step))
+                }
+                // Any other cell from a constant list is a pair of amounts.
                 (Value::Cell(_), _) if source.free_locals().is_empty() => {}
                 _ => named.extend(Self::in_value(value, gives_vertices(source), bindings.repeats)),
             }

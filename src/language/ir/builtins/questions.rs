@@ -70,7 +70,7 @@ super::described! {
         ]
             "The game tree, with ! on the best moves. With a first player, each node says who \
              wins: +- Left, -+ Right, 00 a draw. Without one, it has its outcome and its value."
-            "tree(Nim(1))" => "[N, *] Nim(1)  ●\n└─ take(k = 1) ! -> [P, 0] Nim(0)  ·";
+            "tree(Nim(1))" => "[N, *] Nim(1)  ●\n└─ take 1 ! -> [P, 0] Nim(0)  ·";
         Strategy "strategy" [
             "(g: game, first: player): tree",
             "(g: game, first: player, depth: int): tree"
