@@ -334,6 +334,12 @@ impl Scene {
         matches!(&self.panels[..], [only] if self.caption() == only.game)
     }
 
+    /// Whether the game is one summand, whose picture needs no sign and no legend.
+    pub fn is_one_picture(&self) -> bool {
+        matches!(&self.panels[..], [only]
+            if only.sign.is_empty() && !only.visuals.is_empty() && only.legend().is_empty())
+    }
+
     /// The visuals in characters, side by side.
     pub fn lines(&self) -> Vec<String> {
         side_by_side(self.panels.iter().flat_map(Panel::sketches).collect())

@@ -92,6 +92,15 @@ fn what_one_move_places_is_one_piece_in_the_movers_colour() {
 }
 
 #[test]
+fn a_line_of_play_has_its_dominoes_too() {
+    let line = answers_with(&["--format", "svg"], "best_line(Cram(grid(2, 2)), Left)");
+    let tiles = |colour: &str| line.matches(&format!("rx=\"2.9\" fill=\"{colour}\"")).count();
+    // Left's domino is in two of the positions, and Right's in one.
+    assert_eq!(tiles("#1f5fbf"), 2 * tiles("#c2362b"));
+    assert!(tiles("#c2362b") > 0);
+}
+
+#[test]
 fn a_piece_keeps_its_name_when_it_moves() {
     // Each piece's name, with the x of its first shape.
     let pieces = |game: &Match<'_>| {
@@ -208,6 +217,7 @@ fn a_wrong_drawing_is_refused_in_words() {
 fn a_program_may_define_the_name_of_a_drawing() {
     let program = "def points(n) = n + 1\nlet goal = 5\n\
                    game dots(coins, sides) { move if coins > 0 -> dots(coins - 1, sides) }\n\
-                   points(goal)\ngrundy(dots(3, 0))";
+                   def holes(b: grid) = 0\npoints(goal)\ngrundy(dots(3, 0))";
     assert_eq!(answers(program), "6\n1");
+    assert_eq!(painted(&start(&mut session(program), "ConnectFour(grid(2, 2))"), "stand"), 1);
 }

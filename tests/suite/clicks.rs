@@ -187,6 +187,8 @@ fn games_that_nobody_has_seen_get_routes_in_any_spelling() {
         ("game G(g: graph) { move m for e in g.edges -> G(g.cut(e)) }".into(), "G(path(3))", "m(e = (1, 2, '.'))", "e1"),
         ("game G(g: graph) { move m for s in subsets(g.vertices, 2) -> G(g.without(s)) }".into(), "G(path(3))", "m(s = [0, 2])", "v0 v2 | v2 v0"),
         (r#"game G(w: text) { move m "xo" -> "" }"#.into(), r#"G("xoxo")"#, "m(at = 2)", "c0,2"),
+        // A board that is only a number, one bit for each cell.
+        ("game G(bits) { move m for k in 0..3 if bits // pow(2, k) % 2 == 0 -> G(bits + pow(2, k)); show grid(2, 2).put([(k // 2, k % 2) for k in 0..3 if bits // pow(2, k) % 2 == 1], 'x') }".into(), "G(0)", "m(k = 2)", "c1,0"),
         // Pits that are counted round the whole board, from 1.
         ("game G(p: list<int>) { move m for n in 1..4 if p[n - 1] > 0 -> G(p.put(n - 1, 0).put(n % 4, p[n % 4] + p[n - 1])); show pits(p[..1], p[2..]) }".into(), "G([1, 2, 3, 4])", "m(n = 3)", "c0,1"),
     ] {

@@ -96,18 +96,15 @@ fn legend(branches: &[&Branch]) -> Figure {
 
 /// The positions of a line of play with an arrow for each move, and how the game ends.
 pub fn of_line(line: &LineOfPlay) -> Figure {
-    let mut frames = vec![positions::of_game(&line.start, &Given::default(), SCALE_IN_LINE)];
-    let given = Given::by(&line.start);
-    for (player, step) in &line.moves {
+    let mut positions = positions::along(line, SCALE_IN_LINE).into_iter();
+    let mut frames = Vec::from_iter(positions.next());
+    for ((player, _), position) in line.moves.iter().zip(positions) {
         let ink = player_colour(Some(*player));
         let mut arrow = Figure::new(36.0, 36.0);
         arrow.text((18.0, 7.0), &player.to_string(), Font::inked(11.0, ink));
         let tip = (34.0, 18.0);
         arrow.lines(&[(2.0, 18.0), tip, (29.0, 14.0), tip, (29.0, 22.0)], ink, 1.5);
-        frames.push(Figure::row(
-            [arrow, positions::of_game(&step.result, &given, SCALE_IN_LINE)],
-            10.0,
-        ));
+        frames.push(Figure::row([arrow, position], 10.0));
     }
     Figure::column([Figure::wrapped(frames, 10.0), Figure::label(&line.closing_words, 12.0)], 12.0)
 }

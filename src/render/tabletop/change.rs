@@ -285,7 +285,7 @@ fn heirs(old: &[Item], new: &[&Item], named: &[Named], is_sorted: bool) -> Vec<V
         altered.into_iter().zip(unmatched).for_each(|(index, heir)| heirs[index].push(heir));
     }
     for (item, heirs) in old.iter().zip(&mut heirs) {
-        heirs.retain(|&heir| std::mem::discriminant(item) == std::mem::discriminant(new[heir]));
+        heirs.retain(|&heir| item.is_like(new[heir]));
     }
     heirs
 }

@@ -18,7 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const LARGEST_TILE: usize = 6;
 
 pub struct Frame {
-    /// The first item that lay here. It says how the frame is drawn, and a graph is laid out by it.
+    /// The first item that lay here, with the details of the latest. It says how the frame is drawn,
+    /// and a graph is laid out by it.
     pub model: Item,
     /// The most rows and columns that a sheet has needed here.
     pub size: Cell,
@@ -142,14 +143,18 @@ impl Frame {
     /// those that are here already.
     pub fn admit(&mut self, item: &Item, corner: Cell, known: &[Option<usize>]) -> Vec<usize> {
         match (item, &mut self.model) {
-            (Item::Sheet(sheet), _) => {
+            (Item::Sheet(sheet), Item::Sheet(model)) => {
+                model.details.clone_from(&sheet.details);
                 // An empty heap keeps one place, at which counters can be added.
                 let least = i64::from(sheet.kind == Kind::Counters && corner == (0, 0));
                 let (rows, cols) = sheet.size();
                 self.size.0 = self.size.0.max(corner.0 + rows);
                 self.size.1 = self.size.1.max(corner.1 + cols.max(least));
             }
-            (Item::Graph(new), Item::Graph(model)) => grow(&mut model.graph, &new.graph),
+            (Item::Graph(new), Item::Graph(model)) => {
+                model.details.clone_from(&new.details);
+                grow(&mut model.graph, &new.graph);
+            }
             _ => {}
         }
         let index = |(at, edge): (usize, Edge)| {

@@ -144,13 +144,9 @@ impl Tabletop {
         let mut fresh = Frame::new(item.clone(), Some(&part.game), part.copies < 0);
         fresh.may_split = part.may_split();
         let is_text = matches!(item, Item::Text(_));
-        let is_alike = |frame: &Frame| {
-            frame.kind() == fresh.kind()
-                && frame.model.as_graph().is_some() == item.as_graph().is_some()
-        };
         let is_empty = |index: &usize| !taken.frames.contains(index);
         let mut suitable =
-            (0..self.frames.len()).filter(|&at| is_text || is_alike(&self.frames[at]));
+            (0..self.frames.len()).filter(|&at| is_text || self.frames[at].model.is_like(item));
         let frame = match suitable.find(is_empty) {
             Some(index) if is_text => index,
             Some(index) => {

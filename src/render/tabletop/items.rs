@@ -6,6 +6,7 @@
 use super::parts::Part;
 use crate::board::{Cell, EMPTY, Edge, Graph, Grid, Shape};
 use crate::compiler::kernels::{Field, fields};
+use crate::language::ir::{Builtin, Expr, Op};
 use crate::language::value::{Detail, Drawing, Glyph, Subject, Surface, Value};
 use crate::render::meter;
 use crate::render::scene::run_show;
@@ -151,6 +152,18 @@ impl Item {
     pub fn as_graph(&self) -> Option<&Graph> {
         let Self::Graph(network) = self else { return None };
         Some(&network.graph)
+    }
+
+    /// Whether two items are drawn in the same way, so that one can take the other's place.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Sheet(a), Self::Sheet(b)) => a.kind == b.kind,
+            (Self::Graph(a), Self::Graph(b)) => {
+                a.ground == b.ground && a.graph.is_directed() == b.graph.is_directed()
+            }
+            (Self::Text(_), Self::Text(_)) => true,
+            _ => false,
+        }
     }
 
     pub fn edges(&self) -> Vec<Edge> {
@@ -302,7 +315,7 @@ impl Look {
         if items.is_empty() {
             return Self::of_text(part, part.game.outline(LONGEST_FORM));
         }
-        note_origins(&mut items, &fields);
+        note_origins(&mut items, &fields, shows_only_a_size(part));
         let is_token = |field: &Field| {
             let tokens = items.iter().filter_map(Item::as_sheet).flat_map(|sheet| &sheet.tokens);
             tokens.into_iter().any(|token| field.value == token.cell.into())
@@ -330,9 +343,14 @@ fn copies_in_words(copies: i64) -> Option<String> {
     }
 }
 
-/// Notes which field each board shows, and finds the slabs.
-fn note_origins(items: &mut [Item], fields: &[Field]) {
-    let is_all_ints = fields.iter().all(|field| matches!(field.value, Value::Int(_)));
+/// Whether a part's `show` line is just `grid(rows, cols)`.
+fn shows_only_a_size(part: &Part) -> bool {
+    let show = part.position().and_then(|position| position.lines().show.as_ref());
+    matches!(show.and_then(Expr::as_applied), Some((Op::Builtin(Builtin::Grid), [_, _])))
+}
+
+/// Notes which field each board shows, or that it is a slab.
+fn note_origins(items: &mut [Item], fields: &[Field], is_slab: bool) {
     let has_cells = fields.iter().any(|field| match &field.value {
         Value::List(members) | Value::Set(members) => {
             matches!(members.first(), Some(Value::Cell(_)))
@@ -355,8 +373,7 @@ fn note_origins(items: &mut [Item], fields: &[Field]) {
         sheet.is_indexed = sheet.field.is_some_and(|at| matches!(fields[at].value, Value::Text(_)));
         sheet.has_coordinates = sheet.field.is_some() || has_cells;
         taken.extend(sheet.field);
-        let is_blank = sheet.cells.iter().all(|&content| content == Content::BLANK);
-        if is_all_ints && is_blank && sheet.kind == Kind::Board(Surface::Squares) {
+        if is_slab && sheet.tokens.is_empty() {
             sheet.kind = Kind::Slab;
         }
     }

@@ -73,7 +73,8 @@ pub const CONSTRUCTS: &[Construct] = &[
     Construct {
         words: &["show"],
         help: "Says how a game's positions are drawn: as a grid, a graph, text, or by \
-            `hexagons`, `counters` or `grounded`. It changes no answer.",
+            `chequered`, `hexagons`, `points`, `holes`, `dots`, `numbered`, `counters`, `coins`, \
+            `pits` or `grounded`. `glyph`, `sides` and `goal` add to those. It changes no answer.",
         sample: "show counters([n])",
     },
     Construct {

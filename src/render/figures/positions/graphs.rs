@@ -112,7 +112,8 @@ impl Painter<'_> {
         let (ink, width) = match (symbol, hue) {
             (None, Hue::Neutral) => (GHOST, THIN),
             (Some(EMPTY), Hue::Neutral) => (DARK_GREY, THIN),
-            _ => (symbol_colour(symbol.unwrap_or(EMPTY), hue), THICK),
+            (Some(symbol), Hue::Neutral) => (symbol_colour(symbol, hue), 1.5 * THIN),
+            _ => (colour_of(hue), THICK),
         };
         figure.piece(self.view.name_at(spot), |figure| {
             figure.curves(&curve.0, ink, width);
@@ -128,8 +129,9 @@ impl Painter<'_> {
                 figure.arrowhead([from, curve.0[3]], self.radius(), 10.0 + 1.5 * width, ink);
             }
             if let (Some(symbol), Hue::Neutral) = (symbol.filter(|&own| own != EMPTY), hue) {
-                figure.circle(curve.at(0.5), 9.0, Paint::filled(PAPER));
-                figure.text(curve.at(0.5), &symbol.to_string(), Font::inked(14.0, ink));
+                let point = curve.at(if self.model.graph.is_directed() { 0.38 } else { 0.5 });
+                figure.circle(point, 8.0, Paint::filled(PAPER));
+                figure.text(point, &symbol.to_string(), Font::inked(14.0, ink));
             }
         });
     }

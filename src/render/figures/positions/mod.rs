@@ -19,10 +19,12 @@ pub use playing::playing_board;
 
 use super::figure::{Figure, with_minus_signs};
 use crate::engine::game::Term;
-use crate::language::value::Value;
+use crate::language::value::{LineOfPlay, Value};
 use crate::render::meter;
 use crate::render::scene::{Given, Panel, Scene};
-use crate::render::tabletop::{Berth, Frame, Item, Kind, Token, items_of_visual, tokens_of};
+use crate::render::tabletop::{
+    Berth, Frame, Item, Kind, Tabletop, Token, items_of_visual, tokens_of,
+};
 use crate::render::typeset::{MathFormat, typeset};
 use view::View;
 
@@ -52,6 +54,30 @@ pub fn of_game(game: &Term, given: &Given, scale: f64) -> Figure {
         |panel: &Panel| Figure::label(&with_minus_signs(&panel.sign).replace('*', "·"), size);
     let scene = Scene::of(game, given);
     Figure::row(scene.panels.iter().flat_map(|panel| [sign(panel), summand(panel)]), 6.0)
+}
+
+/// The position before and after each move of a line of play. A game that stays on one board or
+/// graph is drawn with its history, so that dominoes have their colours and each move is marked.
+pub fn along(line: &LineOfPlay, scale: f64) -> Vec<Figure> {
+    let given = Given::by(&line.start);
+    let mut table = Tabletop::new(&line.start);
+    let mut figures = vec![of_game(&line.start, &Given::default(), scale)];
+    for (player, step) in line.moves.iter().take_while(meter::goes_on) {
+        table.play(*player, step, &step.result);
+        let is_all_drawn = Scene::of(&step.result, &given).is_one_picture();
+        figures.push(match (&table.frames[..], &table.seats[..]) {
+            ([frame], [seat])
+                if is_all_drawn
+                    && seat.items[0].is_like(&frame.model)
+                    && !matches!(frame.model, Item::Text(_)) =>
+            {
+                let view = View { frame, occupants: table.occupants(0), play: None };
+                of_frame(&view).scaled(SHRINKAGE * scale)
+            }
+            _ => of_game(&step.result, &given, scale),
+        });
+    }
+    figures
 }
 
 /// A value in the language's notation, set as mathematics.

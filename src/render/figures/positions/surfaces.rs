@@ -49,6 +49,8 @@ impl<'a> Board<'a> {
         let border = match model.kind {
             Kind::Pits => (if is_played { STORE + 6.0 } else { 6.0 }, 22.0),
             Kind::Board(Surface::Holes) => (4.0, 4.0),
+            // Without trays, only a gap can show where a heap of several lines ends.
+            Kind::Counters if !is_played && board.geometry.extent().1 > SIDE => (0.0, 0.4 * SIDE),
             _ if board.top_and_bottom().is_some() || !model.shape.is_flat() => (SIDES, SIDES),
             _ => (0.0, 0.0),
         };
