@@ -1,6 +1,6 @@
 // The page as a whole: the bar at the top, the three panes, and the tabs that choose among them on a narrow screen.
 import { computed } from "@preact/signals";
-import type { JSX } from "preact";
+import type { JSX, TargetedEvent } from "preact";
 import { useRef } from "preact/hooks";
 import { AnswersPane } from "./answers/AnswersPane.tsx";
 import { PlayPane } from "./board/PlayPane.tsx";
@@ -49,7 +49,7 @@ function TopBar(): JSX.Element {
     ["Download", downloadWork],
     ["Save a copy", saveCopy],
   ];
-  const onChoose = ({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): void => {
+  const onChoose = ({ currentTarget }: TargetedEvent<HTMLInputElement>): void => {
     if (currentTarget.files?.[0]) openFile(currentTarget.files[0]);
     currentTarget.value = "";
   };

@@ -1,5 +1,5 @@
 // A button that opens a list of actions. The browser's popover closes it on Escape or on a click elsewhere.
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, TargetedMouseEvent } from "preact";
 import { useId, useRef } from "preact/hooks";
 
 interface Props {
@@ -17,7 +17,7 @@ const ITEM_HEIGHT = 44;
 export function Menu({ id, class: className, label, items, children }: Props): JSX.Element {
   const listId = useId();
   const list = useRef<HTMLDivElement>(null);
-  const placeList = ({ currentTarget }: JSX.TargetedMouseEvent<HTMLButtonElement>): void => {
+  const placeList = ({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>): void => {
     const { top, bottom, right } = currentTarget.getBoundingClientRect();
     const fitsBelow = bottom + items.length * ITEM_HEIGHT < innerHeight || top < innerHeight / 2;
     const edge = `${innerWidth - right}px`;
