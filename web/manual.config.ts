@@ -46,11 +46,13 @@ const anchorOf = (heading: string): string =>
 
 /** An example, after the latest earlier ones that define what it names. */
 function withDefinitions(example: string, earlier: string[]): string {
-  const defined = (text: string): string[] => [...text.matchAll(/^(?:game|def|let) (\w+)/gm)].map((match) => match[1] ?? "");
+  const defined = (text: string): string[] =>
+    [...text.matchAll(/^(?:game|def|let) (\w+)/gm)].map((match) => match[1] ?? "");
   return earlier.reduceRight((text, other) => {
     const names = defined(other);
     const words = new Set(text.match(/\w+/g));
-    const isNeeded = names.some((name) => words.has(name)) && !defined(text).some((name) => names.includes(name));
+    const isNeeded =
+      names.some((name) => words.has(name)) && !defined(text).some((name) => names.includes(name));
     return isNeeded ? `${other}\n\n${text}` : text;
   }, example);
 }
@@ -66,9 +68,12 @@ function pageOf(name: string, names: string[]): Page {
       },
       link({ href, tokens }) {
         const words = this.parser.parseInline(tokens);
-        if (href.startsWith("https:")) return `<a href="${href}" target="_blank" rel="noreferrer">${words}</a>`;
+        if (href.startsWith("https:"))
+          return `<a href="${href}" target="_blank" rel="noreferrer">${words}</a>`;
         const [, page = name, anchor = ""] = /^(?:([\w-]+)\.md)?(?:#(.*))?$/.exec(href) ?? [undefined, ""];
-        return names.includes(page) ? `<a href="#" data-page="${page}" data-anchor="${anchor}">${words}</a>` : words;
+        return names.includes(page)
+          ? `<a href="#" data-page="${page}" data-anchor="${anchor}">${words}</a>`
+          : words;
       },
       image({ href, text }) {
         if (!href.endsWith(".svg")) return "";
@@ -105,7 +110,10 @@ function pageOf(name: string, names: string[]): Page {
     return `<div class="example">${html}<button class="small" data-example="${examples.length - 1}">Try it</button></div>`;
   };
 
-  const html = marked.lexer(readFileSync(`${DOCS}/${name}.md`, "utf8")).map(htmlOf).join("");
+  const html = marked
+    .lexer(readFileSync(`${DOCS}/${name}.md`, "utf8"))
+    .map(htmlOf)
+    .join("");
   return { name, title: entries[0]?.title ?? name, html, entries, examples };
 }
 

@@ -2,9 +2,10 @@ import { defineConfig } from "@playwright/test";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-const onPath = process.env.PATH?.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
+export const onPath = (program: string): string | undefined =>
+  process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
 
 export default defineConfig({
   testDir: "tests",
@@ -12,5 +13,5 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   workers: 2,
   reporter: "list",
-  use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath } },
+  use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") } },
 });

@@ -32,8 +32,9 @@ const TABS: [typeof pane.value, string, IconName][] = [
 
 const mistakes = computed(
   () =>
-    entries.value.filter(({ statement, task }) => (statement.fault && !statement.isWaiting) || task?.progress.value.fault)
-      .length,
+    entries.value.filter(
+      ({ statement, task }) => (statement.fault && !statement.isWaiting) || task?.progress.value.fault,
+    ).length,
 );
 
 const buttonFor = ([words, act]: Item, className = ""): JSX.Element => (
@@ -87,10 +88,17 @@ function Tabs(): JSX.Element {
   return (
     <nav id="tabs" aria-label="Panes">
       {TABS.map(([name, label, icon]) => (
-        <button key={name} id={`tab-${name}`} aria-current={pane.value === name} onClick={() => (pane.value = name)}>
+        <button
+          key={name}
+          id={`tab-${name}`}
+          aria-current={pane.value === name}
+          onClick={() => (pane.value = name)}
+        >
           <Icon name={icon} />
           {label}
-          {name === "answers" && isWorking.value && <span class="spinner late" role="img" aria-label="working" />}
+          {name === "answers" && isWorking.value && (
+            <span class="spinner late" role="img" aria-label="working" />
+          )}
           {name === "answers" && mistakes.value > 0 && (
             <span class="count" role="img" aria-label={`${mistakes.value} with a mistake`}>
               {mistakes.value}

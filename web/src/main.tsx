@@ -11,7 +11,8 @@ import { isPaused, notice } from "./state.ts";
 import "./style/index.css";
 
 compiled.catch(() => {
-  notice.value = "This browser cannot run upstar. It needs one from 2024 or later, with WebAssembly turned on.";
+  notice.value =
+    "This browser cannot run upstar. It needs one from 2024 or later, with WebAssembly turned on.";
 });
 
 addEventListener("keydown", (event) => {

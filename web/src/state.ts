@@ -102,9 +102,7 @@ export type Seat = "person" | "engine";
 
 /** Who is winning. Before the first move, it is given with each player starting. */
 export type Verdict = { isFinal: boolean; value?: string } & (
-  | { turn: Assessment }
-  | { starts: Record<Player, Assessment> }
-  | { fault: Fault }
+  { turn: Assessment } | { starts: Record<Player, Assessment> } | { fault: Fault }
 );
 
 export const match = signal<Match>({ position: "", first: "Left", moves: [], isChosen: false });

@@ -3,11 +3,10 @@ import { expect, test } from "@playwright/test";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Event, instantiate } from "../src/instance.ts";
+import { served } from "./support.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const UPSTAR = process.env.UPSTAR ?? `${process.env.CARGO_TARGET_DIR ?? `${ROOT}target`}/debug/upstar`;
-const module = await WebAssembly.compile(readFileSync(`${ROOT}web/dist/upstar.wasm`));
 
 /** These are about a file and about the limit on nested calls, which differ in a browser. */
 const DIFFERENT = /\buse "|graphs\("|nested calls/;
@@ -18,11 +17,7 @@ const comparable = (lines: unknown) =>
     rest.replace(/(the )?\d+ cases for [^"]*/g, ""),
   );
 
-async function inWebAssembly(name: string, program: string) {
-  let last: Event | undefined;
-  (await instantiate(module, (event) => (last = event)))({ op: "json", name, program });
-  return last && "result" in last ? last.result : last;
-}
+const inWebAssembly = (name: string, program: string) => served({ op: "json", name, program });
 
 const native = (folder: string, file: string, input = "") =>
   spawnSync(UPSTAR, [file, "--format", "json", "--threads", "1"], {
@@ -45,7 +40,7 @@ for (const folder of ["examples", "tests/cases", "tests/cases/prove", "tests/mis
   });
 }
 
-test("ints past 32 bits give the command's JSON", async () => {
+test("ints past 32 bits, and seeded play, give the command's JSON", async () => {
   for (const program of [
     "grundy(Kayles(pow(10, 15)))",
     "game G(n) { move if n >= 1 and n <= 4294967294 -> G(n - 1) }; grundy(G(4294967295))",
@@ -56,6 +51,7 @@ test("ints past 32 bits give the command's JSON", async () => {
     '"ab" * 4294967298',
     "hypercube(4294967298)",
     "tree(Nim(2), 4294967296)",
+    "playtest(Hex(grid(4, 4)), 4)",
   ]) {
     expect.soft(await inWebAssembly("stdin", program), program).toBe(native("", "-", program));
   }

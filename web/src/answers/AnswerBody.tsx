@@ -21,12 +21,16 @@ interface Props {
 }
 
 const resultsIn = (body: Element): HTMLElement[] => [...body.querySelectorAll<HTMLElement>("td[data-case]")];
-const cellOf = ({ dataset }: HTMLElement): Cell => ({ case: Number(dataset.case), column: Number(dataset.column ?? 0) });
+const cellOf = ({ dataset }: HTMLElement): Cell => ({
+  case: Number(dataset.case),
+  column: Number(dataset.column ?? 0),
+});
 const keyOf = (result: HTMLElement): string => JSON.stringify(cellOf(result));
 
 /** Whether some picture has been shrunk to fit, or something is wider than the card. */
 function isCramped(body: HTMLElement): boolean {
-  const isShrunk = (svg: SVGSVGElement): boolean => svg.getBoundingClientRect().width < svg.width.baseVal.value * 0.9;
+  const isShrunk = (svg: SVGSVGElement): boolean =>
+    svg.getBoundingClientRect().width < svg.width.baseVal.value * 0.9;
   return body.scrollWidth > body.clientWidth + 1 || [...body.querySelectorAll("svg")].some(isShrunk);
 }
 
@@ -91,7 +95,13 @@ function Html({ html, title, onChoose }: { html: string } & Omit<Props, "answer"
 
   return (
     <>
-      <div class="body" ref={frame} tabIndex={canEnlarge ? 0 : undefined} onClick={onInput} onKeyDown={onInput} />
+      <div
+        class="body"
+        ref={frame}
+        tabIndex={canEnlarge ? 0 : undefined}
+        onClick={onInput}
+        onKeyDown={onInput}
+      />
       {canEnlarge && (
         <button class="small" onClick={() => (dialog.value = { kind: "enlarged", title, html })}>
           <Icon name="enlarge" /> Enlarge

@@ -17,13 +17,18 @@ function EntryView({ entry }: { entry: Entry }): JSX.Element | null {
             <code class="question">{statement.text}</code>
           </header>
         )}
-        <FaultView fault={statement.fault} under={program.value} kind={statement.isWaiting ? "waiting" : undefined} />
+        <FaultView
+          fault={statement.fault}
+          under={program.value}
+          kind={statement.isWaiting ? "waiting" : undefined}
+        />
       </article>
     );
   }
   // A `let` has no answer, and is shown only while there is something to say of it.
   const { status, warnings = [] } = task?.progress.value ?? {};
-  const isQuiet = task?.role === "constant" && warnings.length === 0 && (status === "done" || status === "waiting");
+  const isQuiet =
+    task?.role === "constant" && warnings.length === 0 && (status === "done" || status === "waiting");
   return task && !isQuiet ? <Card task={task} earlier={earlier} /> : null;
 }
 
@@ -53,7 +58,10 @@ function Replies(): JSX.Element {
       {newest && (
         <div class="divider">
           <h3>Asked here</h3>
-          <button class="link" onClick={() => (document.querySelector<HTMLElement>("#prompt .cm-content")?.focus(), dismiss())}>
+          <button
+            class="link"
+            onClick={() => (document.querySelector<HTMLElement>("#prompt .cm-content")?.focus(), dismiss())}
+          >
             Clear
           </button>
         </div>

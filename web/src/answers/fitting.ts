@@ -19,7 +19,9 @@ function tableOf(grid: Grid, className: string): HTMLTableElement {
 function unwrapped(strip: HTMLTableElement): HTMLTableElement {
   const rows = gridOf(strip);
   const joined = (parity: number): HTMLTableCellElement[] =>
-    rows.filter((_, index) => index % 2 === parity).flatMap((cells, index) => cells.slice(Math.min(index, 1)));
+    rows
+      .filter((_, index) => index % 2 === parity)
+      .flatMap((cells, index) => cells.slice(Math.min(index, 1)));
   const table = tableOf([joined(0), joined(1)], strip.className);
   strip.replaceWith(table);
   return table;
@@ -35,7 +37,9 @@ function splitIntoBands(table: HTMLTableElement, room: number): void {
   const bands: HTMLTableElement[] = [];
   for (let start = 1; start <= widths.length; start += columns) {
     const labelOf = (cells: HTMLTableCellElement[]): HTMLTableCellElement[] =>
-      cells.slice(0, 1).map((label) => (start === 1 ? label : (label.cloneNode(true) as HTMLTableCellElement)));
+      cells
+        .slice(0, 1)
+        .map((label) => (start === 1 ? label : (label.cloneNode(true) as HTMLTableCellElement)));
     const rows = grid.map((cells) => [...labelOf(cells), ...cells.slice(start, start + columns)]);
     const band = tableOf(rows, table.className);
     band.style.setProperty("--cell-width", `${table.className ? Math.max(...widths) : 0}px`);

@@ -51,7 +51,8 @@ export function BoardView(): JSX.Element {
   useLayoutEffect(() => void (frame.current && showPicture(frame.current, picture)), [picture]);
   useLayoutEffect(() => {
     if (!frame.current) return;
-    for (const target of targets(frame.current)) target.setAttribute("aria-disabled", String(!isLive(target)));
+    for (const target of targets(frame.current))
+      target.setAttribute("aria-disabled", String(!isLive(target)));
     const underCursor = cursorTarget();
     if (underCursor) frame.current.setAttribute("aria-activedescendant", underCursor.id);
     else frame.current.removeAttribute("aria-activedescendant");
@@ -68,7 +69,9 @@ export function BoardView(): JSX.Element {
   }, [picture, next, good, cursor, isEditing, hintedMove.value]);
 
   const offerEdits = async (place: string): Promise<void> => {
-    const found = await askOfTurn<Edit[]>(workers.board, { edits: place }).catch((error: unknown) => void faultOf(error));
+    const found = await askOfTurn<Edit[]>(workers.board, { edits: place }).catch(
+      (error: unknown) => void faultOf(error),
+    );
     if (board.peek() !== current || !found) return;
     if (found.length === 1 && found[0]) applyEdit(found[0]);
     else setPicking({ on, picked: [place], edits: found });
@@ -118,7 +121,9 @@ export function BoardView(): JSX.Element {
   };
   const choice = (words: string, act: () => void): Choice => ({ words, choose: () => (close(), act()) });
   const choices = [
-    ...complete.map(({ words, number }) => choice(good?.has(number) ? `✓ ${words}` : words, () => makeMove(number))),
+    ...complete.map(({ words, number }) =>
+      choice(good?.has(number) ? `✓ ${words}` : words, () => makeMove(number)),
+    ),
     ...(edits ?? []).map((edit) => choice(edit.words, () => applyEdit(edit))),
     ...(edits?.length === 0 ? [choice("This cannot be changed", () => {})] : []),
   ];
@@ -142,7 +147,11 @@ export function BoardView(): JSX.Element {
         onKeyDown={onKeyDown}
       />
       {beside && choices.length > 0 && (
-        <Chooser choices={choices} beside={beside} keepClear={liveTargets().filter((target) => next.has(target.dataset.place ?? ""))} />
+        <Chooser
+          choices={choices}
+          beside={beside}
+          keepClear={liveTargets().filter((target) => next.has(target.dataset.place ?? ""))}
+        />
       )}
     </div>
   );

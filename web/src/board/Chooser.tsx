@@ -18,7 +18,11 @@ interface Props {
 const GAP = 6;
 
 /** The corner for a menu of this size that covers least of some places, and is on the screen. */
-function bestCorner({ width, height }: DOMRect, near: DOMRect, places: DOMRect[]): { left: number; top: number } {
+function bestCorner(
+  { width, height }: DOMRect,
+  near: DOMRect,
+  places: DOMRect[],
+): { left: number; top: number } {
   const centred = { left: near.left + (near.width - width) / 2, top: near.top + (near.height - height) / 2 };
   const lowest = Math.max(near.bottom, ...places.map(({ bottom }) => bottom));
   const corners = [
@@ -32,7 +36,9 @@ function bestCorner({ width, height }: DOMRect, near: DOMRect, places: DOMRect[]
     top: Math.max(GAP, Math.min(top, innerHeight - height - GAP)),
   }));
   const covered = ({ left, top }: { left: number; top: number }): number =>
-    [near, ...places].filter((box) => box.left < left + width && box.right > left && box.top < top + height && box.bottom > top).length;
+    [near, ...places].filter(
+      (box) => box.left < left + width && box.right > left && box.top < top + height && box.bottom > top,
+    ).length;
   return corners.reduce((best, corner) => (covered(corner) < covered(best) ? corner : best));
 }
 

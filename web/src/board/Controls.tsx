@@ -6,7 +6,15 @@ import { workers } from "../engine/client.ts";
 import { faultOf } from "../engine/faults.ts";
 import type { Edit, Move, Player } from "../engine/protocol.ts";
 import { Action } from "../parts/Action.tsx";
-import { isEditingBoard, isPaused, match, type Seat, seats, secondsToThink, showsGoodMoves } from "../state.ts";
+import {
+  isEditingBoard,
+  isPaused,
+  match,
+  type Seat,
+  seats,
+  secondsToThink,
+  showsGoodMoves,
+} from "../state.ts";
 import { applyEdit, askOfTurn, board, canUndo, makeMove, restart, seatToMove, soFar, undo } from "./match.ts";
 import { Disc } from "./Status.tsx";
 import { askForHint, explain } from "./thinking.ts";
@@ -24,7 +32,13 @@ export function Toolbar(): JSX.Element {
   return (
     <div class="toolbar">
       <Action id="undo" icon="undo" label="Undo" isOff={!canUndo.value} act={undo} />
-      <Action id="restart" icon="restart" label="Restart" isOff={soFar.value.moves.length === 0} act={() => restart()} />
+      <Action
+        id="restart"
+        icon="restart"
+        label="Restart"
+        isOff={soFar.value.moves.length === 0}
+        act={() => restart()}
+      />
       {canPause && (
         <Action
           id="pause"
@@ -125,7 +139,9 @@ export function Settings(): JSX.Element {
           <select
             id={player.toLowerCase()}
             value={seats.value[player]}
-            onChange={(event) => (seats.value = { ...seats.value, [player]: event.currentTarget.value as Seat })}
+            onChange={(event) =>
+              (seats.value = { ...seats.value, [player]: event.currentTarget.value as Seat })
+            }
           >
             <option value="person">Person</option>
             <option value="engine">Engine</option>
@@ -134,7 +150,11 @@ export function Settings(): JSX.Element {
       ))}
       <label>
         <span>First move</span>
-        <select id="first" value={match.value.first} onChange={(event) => restart(event.currentTarget.value as Player)}>
+        <select
+          id="first"
+          value={match.value.first}
+          onChange={(event) => restart(event.currentTarget.value as Player)}
+        >
           {PLAYERS.map((player) => (
             <option key={player}>{player}</option>
           ))}

@@ -27,7 +27,8 @@ function Explanation(): JSX.Element | null {
       {fault && <FaultView fault={fault} under={rulesOfMatch.value} />}
       {!answer && !fault && (
         <p class="quiet">
-          <span class="spinner" /> A reason needs the game solved, and a large one may never be. You can play on.
+          <span class="spinner" /> A reason needs the game solved, and a large one may never be. You can play
+          on.
         </p>
       )}
     </article>
@@ -70,7 +71,8 @@ export function PlayPane(): JSX.Element {
       )}
       {isEmpty ? (
         <p class="empty">
-          {program.value.version > 0 && "Ask a question about a game, or type a position above, to play it here."}
+          {program.value.version > 0 &&
+            "Ask a question about a game, or type a position above, to play it here."}
         </p>
       ) : (
         <div id="table-top">

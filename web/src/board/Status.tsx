@@ -37,7 +37,9 @@ function Assessed({ assessment, prefix }: { assessment: Assessment; prefix?: str
       {prefix && <span class="quiet">{prefix} </span>}
       {sentence.replace(/\.?$/, ".")}
       {assumes && " This rests on an assume line."}
-      {leftShare !== null && <span class="share" style={{ "--share": `${leftShare * 100}%` }} aria-hidden="true" />}
+      {leftShare !== null && (
+        <span class="share" style={{ "--share": `${leftShare * 100}%` }} aria-hidden="true" />
+      )}
     </span>
   );
 }
@@ -69,7 +71,8 @@ function Starts({ starts }: { starts: Record<Player, Assessment> }): JSX.Element
 
 export function Verdict(): JSX.Element {
   const found = verdict.value;
-  const assessments = !found || "fault" in found ? [] : "turn" in found ? [found.turn] : Object.values(found.starts);
+  const assessments =
+    !found || "fault" in found ? [] : "turn" in found ? [found.turn] : Object.values(found.starts);
   return (
     <div id="verdict">
       <div>
@@ -98,7 +101,8 @@ function Hint({ board }: { board: Board }): JSX.Element | null {
   if (found === "thinking") return <>Looking for a hint…</>;
   const isHopeless = found ? isLost(found, board) : good instanceof Set && good.size === 0;
   if (isHopeless) return <>Every move loses against best play.</>;
-  if (!found) return good === "unknown" ? <>The winning moves are not known: this is too large to solve.</> : null;
+  if (!found)
+    return good === "unknown" ? <>The winning moves are not known: this is too large to solve.</> : null;
   const reason = !isSolved(found)
     ? "looks best in simulated games"
     : board.standing !== null

@@ -53,7 +53,12 @@ export const seatToMove = computed(() =>
 
 export const canUndo = computed(() => soFar.value.moves.length > 0 || earlierMatches.value.length > 0);
 
-export function askOfTurn<T>(worker: Client, want: PlayWant, options: Options = {}, game = soFar.peek()): Promise<T> {
+export function askOfTurn<T>(
+  worker: Client,
+  want: PlayWant,
+  options: Options = {},
+  game = soFar.peek(),
+): Promise<T> {
   return worker.request<T>({ op: "play", rules: rulesOfMatch.peek().text, game, want }, options);
 }
 
@@ -144,7 +149,8 @@ async function draw(signal: AbortSignal): Promise<void> {
 /** The questions that may be about a position. An expression names just one, so it comes before the others. */
 const questions = computed(() => {
   const sound = program.value.statements.filter(({ fault }) => !fault);
-  const ofKind = (wanted: string): string[] => sound.filter(({ kind }) => kind === wanted).map(({ code }) => code);
+  const ofKind = (wanted: string): string[] =>
+    sound.filter(({ kind }) => kind === wanted).map(({ code }) => code);
   return [...ofKind("expression"), ...ofKind("cases")];
 });
 
@@ -164,7 +170,9 @@ async function followProgram(signal: AbortSignal): Promise<void> {
   const request = { op: "opening", rules: rules.peek().text, questions: questions.peek() } as const;
   const position =
     PLAY_LINE.exec(text)?.[1]?.trim() ??
-    (await workers.board.request<string | null>(request, { signal }).catch((error: unknown) => void faultOf(error)));
+    (await workers.board
+      .request<string | null>(request, { signal })
+      .catch((error: unknown) => void faultOf(error)));
   if (signal.aborted || (!position && hasMistake) || (position ?? "") === match.peek().position) return;
   replace({ position: position ?? "", first: match.peek().first, moves: [], isChosen: false });
 }

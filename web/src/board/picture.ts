@@ -14,7 +14,9 @@ const RADII = { open: 0.16, next: 0.34, picked: 1, hinted: 1, cursor: 1.1, good:
 
 export type Mark = keyof typeof RADII;
 
-export const targets = (frame: Element): SVGElement[] => [...frame.querySelectorAll<SVGElement>("[data-place]")];
+export const targets = (frame: Element): SVGElement[] => [
+  ...frame.querySelectorAll<SVGElement>("[data-place]"),
+];
 
 export const targetOf = (frame: Element, place: string): SVGElement | undefined =>
   targets(frame).find((target) => target.dataset.place === place);

@@ -68,7 +68,10 @@ async function valueOfBoard(signal: AbortSignal): Promise<string | undefined> {
   const inTime = AbortSignal.any([signal, AbortSignal.timeout(MILLISECONDS_FOR_EXTRAS)]);
   // A game with endings or points has no value.
   await workers.judge
-    .request({ op: "ask", rules: rulesOfMatch.peek().text, input, role: "statement" }, { signal: inTime, hear })
+    .request(
+      { op: "ask", rules: rulesOfMatch.peek().text, input, role: "statement" },
+      { signal: inTime, hear },
+    )
     .catch(faultOf);
   return value;
 }

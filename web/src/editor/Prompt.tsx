@@ -15,7 +15,10 @@ function createPrompt(onSubmit: (line: string) => void): [EditorView, () => bool
   const lines: string[] = [];
   let recalled = 0;
   const show = (insert: string): void =>
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, selection: { anchor: insert.length } });
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert },
+      selection: { anchor: insert.length },
+    });
   const enter = (): boolean => {
     const line = view.state.doc.toString();
     if (line.trim() === "") return true;

@@ -42,7 +42,11 @@ export function help(context: () => string): Extension {
     if (!typed || isCommandName || at.tokenBefore(["comment", "string"])) return null;
     const before = context();
     const program = before + at.state.doc.toString();
-    const found = await requestOrNull<Completion[]>({ op: "complete", program, place: before.length + at.pos });
+    const found = await requestOrNull<Completion[]>({
+      op: "complete",
+      program,
+      place: before.length + at.pos,
+    });
     // After a whole word, Enter must start a new line or ask the question.
     if (!found || (!at.explicit && found.some(({ word }) => word === typed.text))) return null;
     return { from: typed.from, options: found.map(optionOf) };
@@ -65,7 +69,9 @@ export function help(context: () => string): Extension {
     void tooltipAt(view, selection.main.head).then((found) => {
       if (doc !== view.state.doc) return;
       ready = found;
-      activateHover(view, selection.main.head, 1, { until: (change) => change.docChanged || !!change.selection });
+      activateHover(view, selection.main.head, 1, {
+        until: (change) => change.docChanged || !!change.selection,
+      });
       ready = null;
     });
     return true;
@@ -75,6 +81,11 @@ export function help(context: () => string): Extension {
     autocompletion({ override: [complete], icons: false }),
     hoverTooltip((view, place) => ready ?? tooltipAt(view, place)),
     // With no completion on offer, Tab leaves the editor.
-    Prec.high(keymap.of([{ key: "Tab", run: acceptCompletion }, { key: "F1", run: helpAtCursor }])),
+    Prec.high(
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        { key: "F1", run: helpAtCursor },
+      ]),
+    ),
   ];
 }

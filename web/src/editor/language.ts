@@ -4,7 +4,8 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import grammar from "../../../editors/vscode/cgt.tmLanguage.json";
 
-const wordsOf = (rule: { match: string }): string[] => /\(([a-z|]+)\)/.exec(rule.match)?.[1]?.split("|") ?? [];
+const wordsOf = (rule: { match: string }): string[] =>
+  /\(([a-z|]+)\)/.exec(rule.match)?.[1]?.split("|") ?? [];
 const { reserved, opening, inline } = grammar.repository;
 const KEYWORDS_ANYWHERE = new Set([...wordsOf(reserved), ...wordsOf(inline)]);
 const KEYWORDS_AT_A_START = new Set(wordsOf(opening));

@@ -176,7 +176,8 @@ async function followAddress(): Promise<void> {
   const wasUnsaved = keeping.peek() === "failed";
   try {
     show(await readLink(location.hash));
-    if (wasUnsaved) notice.value = "The work that you had open is not saved. Your browser's Back returns to it.";
+    if (wasUnsaved)
+      notice.value = "The work that you had open is not saved. Your browser's Back returns to it.";
   } catch {
     if (!wasUnsaved) show(lastOpen());
     notice.value = "That link has been cut short or damaged, so it was not opened. Ask for it again.";

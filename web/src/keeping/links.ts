@@ -50,7 +50,14 @@ function isMatch(found: unknown): found is MatchSoFar {
 /** What a link holds. It throws if the link has been damaged. */
 export async function readLink(hash: string): Promise<Linked> {
   if (hash.startsWith(PLAIN)) return { text: decodeURIComponent(hash.slice(PLAIN.length)) };
-  const { text, name, board } = JSON.parse(await unpack(hash.slice(PACKED.length))) as Record<string, unknown>;
+  const { text, name, board } = JSON.parse(await unpack(hash.slice(PACKED.length))) as Record<
+    string,
+    unknown
+  >;
   if (typeof text !== "string") throw new TypeError("the link has no program");
-  return { text, name: typeof name === "string" ? name : undefined, board: isMatch(board) ? board : undefined };
+  return {
+    text,
+    name: typeof name === "string" ? name : undefined,
+    board: isMatch(board) ? board : undefined,
+  };
 }

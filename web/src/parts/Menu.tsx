@@ -21,7 +21,9 @@ export function Menu({ id, class: className, label, items, children }: Props): J
     const { top, bottom, right } = currentTarget.getBoundingClientRect();
     const fitsBelow = bottom + items.length * ITEM_HEIGHT < innerHeight || top < innerHeight / 2;
     const edge = `${innerWidth - right}px`;
-    const inset = fitsBelow ? `${bottom + 4}px ${edge} auto auto` : `auto ${edge} ${innerHeight - top + 4}px auto`;
+    const inset = fitsBelow
+      ? `${bottom + 4}px ${edge} auto auto`
+      : `auto ${edge} ${innerHeight - top + 4}px auto`;
     list.current?.style.setProperty("inset", inset);
   };
   const choose = (act: () => void): void => {
@@ -30,7 +32,14 @@ export function Menu({ id, class: className, label, items, children }: Props): J
   };
   return (
     <>
-      <button id={id} class={className} aria-label={label} title={label} popovertarget={listId} onClick={placeList}>
+      <button
+        id={id}
+        class={className}
+        aria-label={label}
+        title={label}
+        popovertarget={listId}
+        onClick={placeList}
+      >
         {children}
       </button>
       <div id={listId} class="menu" popover="auto" ref={list}>

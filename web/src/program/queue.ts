@@ -8,7 +8,16 @@ import { workers } from "../engine/client.ts";
 import { faultOf } from "../engine/faults.ts";
 import type { Event } from "../engine/instance.ts";
 import type { Request, Statement } from "../engine/protocol.ts";
-import { asked, entries, type Entry, program, type Program, type Progress, rules, type Task } from "../state.ts";
+import {
+  asked,
+  entries,
+  type Entry,
+  program,
+  type Program,
+  type Progress,
+  rules,
+  type Task,
+} from "../state.ts";
 import { basisOf } from "./basis.ts";
 
 /** This many answers are remembered after their statements have changed, in case the edit is undone. */
@@ -21,9 +30,12 @@ let lastId = 0;
 
 const allTasks = computed(() => [...asked.value, ...entries.value.flatMap(({ task }) => task ?? [])]);
 
-export const isUnfinished = (task: Task): boolean => ["waiting", "running"].includes(task.progress.value.status);
+export const isUnfinished = (task: Task): boolean =>
+  ["waiting", "running"].includes(task.progress.value.status);
 export const isWorking = computed(() => allTasks.value.some(isUnfinished));
-export const runningTask = computed(() => allTasks.value.find((task) => task.progress.value.status === "running"));
+export const runningTask = computed(() =>
+  allTasks.value.find((task) => task.progress.value.status === "running"),
+);
 
 function newTask(input: string, role: Task["role"], under: Program, basis: string): Task {
   const progress = signal<Progress>({ status: "waiting", warnings: [] });
@@ -44,7 +56,8 @@ async function run(task: Task, signal: AbortSignal): Promise<void> {
   const hear = (event: Event): void => {
     if ("rows" in event) update(task, { answer: event.rows });
     else if ("answer" in event) update(task, { answer: event.answer });
-    else if ("warning" in event) update(task, { warnings: [...task.progress.peek().warnings, event.warning] });
+    else if ("warning" in event)
+      update(task, { warnings: [...task.progress.peek().warnings, event.warning] });
     else if ("cases" in event || "positions" in event) update(task, event);
   };
   // A command is quick, and `:help` should not wait for a long table.
@@ -111,7 +124,8 @@ function taskOf({ kind, code, text, names }: Statement): Task {
   const known = remembered.get(key);
   // A task that was cut short by an edit starts again. One that the user stopped stays stopped.
   const isOfUse = known && (known.progress.peek().status !== "stopped" || allTasks.peek().includes(known));
-  const [input, role] = kind === "constant" ? [names[0] ?? "", "constant" as const] : [text, "statement" as const];
+  const [input, role] =
+    kind === "constant" ? [names[0] ?? "", "constant" as const] : [text, "statement" as const];
   const task = isOfUse ? known : newTask(input, role, rules.peek(), basis);
   remembered.delete(key);
   remembered.set(key, task);
@@ -124,7 +138,9 @@ function entriesOf({ statements }: Program): Entry[] {
     if (statement.fault) return statement.isWaiting && statement.names.length > 0 ? [] : [{ statement }];
     if (statement.kind === "definition") return [];
     const old = before.get(statement.code);
-    return [{ statement, task: taskOf(statement), earlier: old?.task?.progress.peek().answer ?? old?.earlier }];
+    return [
+      { statement, task: taskOf(statement), earlier: old?.task?.progress.peek().answer ?? old?.earlier },
+    ];
   });
 }
 

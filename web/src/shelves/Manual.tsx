@@ -47,7 +47,8 @@ function Page({ location, go }: { location: Location; go: (location: Location) =
   const frame = useRef<HTMLElement>(null);
   const page = manual.find(({ name }) => name === location.page);
   useLayoutEffect(() => {
-    const target = location.anchor && frame.current?.querySelector(`[id="${CSS.escape(`manual-${location.anchor}`)}"]`);
+    const target =
+      location.anchor && frame.current?.querySelector(`[id="${CSS.escape(`manual-${location.anchor}`)}"]`);
     frame.current?.querySelector(".found")?.classList.remove("found");
     if (!target) return frame.current?.scrollTo(0, 0);
     target.classList.add("found");
@@ -55,8 +56,13 @@ function Page({ location, go }: { location: Location; go: (location: Location) =
     frame.current?.focus({ preventScroll: true });
   }, [location]);
   const onClick = (event: MouseEvent): void => {
-    const { page: name, anchor, example } = (event.target as Element).closest<HTMLElement>("a, button")?.dataset ?? {};
-    if (example !== undefined) open({ text: page?.examples[Number(example)] ?? "" }, () => (pane.value = "answers"));
+    const {
+      page: name,
+      anchor,
+      example,
+    } = (event.target as Element).closest<HTMLElement>("a, button")?.dataset ?? {};
+    if (example !== undefined)
+      open({ text: page?.examples[Number(example)] ?? "" }, () => (pane.value = "answers"));
     if (name === undefined) return;
     event.preventDefault();
     go({ page: name, anchor });
@@ -94,7 +100,10 @@ export function Manual(): JSX.Element {
           onInput={(event) => setQuery(event.currentTarget.value)}
           onKeyDown={(event) => event.key === "Enter" && results?.[0] && go(results[0])}
         />
-        <button aria-disabled={trail.length < 2} onClick={() => trail.length > 1 && setTrail(trail.slice(0, -1))}>
+        <button
+          aria-disabled={trail.length < 2}
+          onClick={() => trail.length > 1 && setTrail(trail.slice(0, -1))}
+        >
           Back
         </button>
       </div>

@@ -13,7 +13,9 @@ const when = (time: number): string =>
 function Preview({ text }: { text: string }): JSX.Element {
   const lines = text.split("\n").filter((line) => line.trim() !== "");
   const code = lines.filter((line) => !line.trimStart().startsWith("#"));
-  return <pre class="preview">{(code.length > 0 ? code : lines).slice(0, LINES_IN_A_PREVIEW).join("\n")}</pre>;
+  return (
+    <pre class="preview">{(code.length > 0 ? code : lines).slice(0, LINES_IN_A_PREVIEW).join("\n")}</pre>
+  );
 }
 
 function Row({ game, onDelete }: { game: Saved; onDelete: () => void }): JSX.Element {
@@ -22,7 +24,12 @@ function Row({ game, onDelete }: { game: Saved; onDelete: () => void }): JSX.Ele
   return (
     <li>
       <header>
-        <input aria-label="Name" title="Rename" defaultValue={name} onChange={(event) => rename(game, event.currentTarget.value)} />
+        <input
+          aria-label="Name"
+          title="Rename"
+          defaultValue={name}
+          onChange={(event) => rename(game, event.currentTarget.value)}
+        />
         <span class="quiet">{game.id === work.value.id ? "Open now" : when(game.time)}</span>
       </header>
       <Preview text={game.text} />

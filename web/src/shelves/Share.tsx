@@ -12,8 +12,13 @@ export function Share(): JSX.Element {
   useEffect(() => {
     const { isChosen, earlierRules } = match.peek();
     // A board that only follows the program needs no saying, and one under earlier rules cannot be said.
-    const hasBoard = !earlierRules && (isChosen || soFar.peek().moves.length > 0 || soFar.peek().first === "Right");
-    void linkTo({ text: text.peek(), name: work.peek().name, board: hasBoard ? soFar.peek() : undefined }).then(setLink);
+    const hasBoard =
+      !earlierRules && (isChosen || soFar.peek().moves.length > 0 || soFar.peek().first === "Right");
+    void linkTo({
+      text: text.peek(),
+      name: work.peek().name,
+      board: hasBoard ? soFar.peek() : undefined,
+    }).then(setLink);
   }, []);
   useEffect(() => field.current?.select(), [link]);
   const copy = async (): Promise<void> => {
@@ -29,7 +34,8 @@ export function Share(): JSX.Element {
     <>
       <p>
         The link holds the whole program, and the game on the board. Nothing is uploaded.
-        {location.protocol === "file:" && " This page was opened from a file, so the link works only where that file is."}
+        {location.protocol === "file:" &&
+          " This page was opened from a file, so the link works only where that file is."}
       </p>
       <div class="row">
         <input ref={field} value={link} readOnly aria-label="Link" autofocus />

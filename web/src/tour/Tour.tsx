@@ -41,7 +41,12 @@ export function LessonPanel(): JSX.Element | null {
             Reset
           </button>
         )}
-        <button key="back" class="small" aria-disabled={!previous} onClick={() => previous && openLesson(previous)}>
+        <button
+          key="back"
+          class="small"
+          aria-disabled={!previous}
+          onClick={() => previous && openLesson(previous)}
+        >
           Back
         </button>
         <button key="next" class="small primary" onClick={() => (next ? openLesson(next) : leave())}>
