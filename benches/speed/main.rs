@@ -6,6 +6,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "it builds and times programs")]
 
+mod duels;
 mod lab;
 mod rows;
 mod trial;

@@ -1,5 +1,6 @@
 //! What is measured, and the targets. All rows of a section are of one kind of [`Trial`].
 
+use crate::duels::Rival;
 use crate::trial::{RULES, Trial};
 use std::fmt::Write;
 
@@ -49,6 +50,18 @@ fn start(name: Text, question: Text, answer: Text) -> Row {
     row(name, Trial::Start { question, answer, milliseconds: 20.0 })
 }
 
+/// Each takes many minutes. Nothing was tuned on Sprawl, which is in `benches/rules/sprawl.cgt`.
+fn duels(rival: Rival, share: f64) -> Vec<Row> {
+    let games = [
+        ("Hex 7 x 7", "Hex(grid(7, 7))"),
+        ("Connect Four 6 x 7", "ConnectFour(grid(6, 7))"),
+        ("Amazons 6 x 6", r#"Amazons(".o..o.|......|......|......|......|.x..x.")"#),
+        ("Sprawl 7 x 7", r#"Sprawl("x.....o|.......|.......|.......|.......|.......|o.....x")"#),
+    ];
+    let duel = |(name, game)| Row { name, trial: Trial::Duel { game, rival, share }, slow: true };
+    games.map(duel).into()
+}
+
 pub fn sections() -> Vec<Section> {
     let sections = [
         ("New games", games(include_str!("../games/tuned.tsv"), 8.0, 2.5)),
@@ -68,6 +81,8 @@ pub fn sections() -> Vec<Section> {
         ("Misère quotients", quotients()),
         ("Start-up", start_up()),
         ("Temperature", temperature()),
+        ("The opponent, against random play", duels(Rival::Random, 0.95)),
+        ("The opponent, against itself at a tenth of the time", duels(Rival::Hurried, 0.7)),
         ("The cost of a `require`", requirements()),
         ("Within a second", within_a_second()),
         ("Threads", threads()),

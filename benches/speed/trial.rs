@@ -1,5 +1,6 @@
 //! The kinds of measurement. Each checks its answer, and gives the cells of one row.
 
+use crate::duels::{Duel, Rival};
 use crate::lab::{Lab, PEER, Result, Run};
 
 /// Ten times the work may cost this many times as much. Caches account for the slack.
@@ -43,6 +44,8 @@ pub enum Trial {
     Proofs { median: f64, slowest: f64 },
     /// Ten times the size, at about ten times the cost. `case` gives a program and its last word.
     Growth { case: fn(usize) -> (String, String), size: usize },
+    /// The opponent wins at least this share of its games against a rival.
+    Duel { game: Text, rival: Rival, share: f64 },
 }
 
 impl Trial {
@@ -58,6 +61,7 @@ impl Trial {
             Self::Threads { .. } => &["One thread", "Two", "Times faster", "Target"],
             Self::Proofs { .. } => &["Claims", "Median", "Target", "Slowest proof", "Target"],
             Self::Growth { .. } => &["Once", "Ten times", "Time", "Memory", "Target"],
+            Self::Duel { .. } => &["Won", "Drawn", "Lost", "Target", "Longest reply"],
         }
     }
 
@@ -159,8 +163,18 @@ impl Trial {
                 let verdict = target(ABOUT_TEN, time.max(memory) <= ABOUT_TEN);
                 vec![cost(&small), cost(&large), figure(time), figure(memory), verdict]
             }
+            Self::Duel { game, rival, share } => duel(game, rival, share)?,
         })
     }
+}
+
+fn duel(game: Text, rival: Rival, share: f64) -> Result<Vec<String>> {
+    let duel = Duel::from_environment(game, rival)?;
+    let score = duel.play()?;
+    let least = (share * duel.games as f64).round() as usize;
+    let mut cells: Vec<_> = [score.won, score.drawn, score.lost].map(|n| n.to_string()).into();
+    cells.extend([target(least, score.won >= least), time(score.longest_reply.as_secs_f64())]);
+    Ok(cells)
 }
 
 /// A run of each claim, the quickest first.

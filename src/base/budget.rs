@@ -103,6 +103,10 @@ struct Meter {
     allowed_until: Option<u64>,
     /// The time on the host's clock at which the work must stop.
     deadline: Option<Duration>,
+    /// Whether the work is within [`Budget::for_at_most`].
+    is_timeout_expected: bool,
+    /// The ticks that have been spent within [`Budget::once`].
+    spent_once: u64,
 }
 
 impl Budget {
@@ -169,6 +173,32 @@ impl Budget {
         result
     }
 
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline().map(|deadline| deadline.saturating_sub(self.host().now()))
+    }
+
+    /// Runs `work` for at most `time`, and returns `None` if that runs out. If an earlier deadline
+    /// comes first, that is an error here.
+    pub fn for_at_most<T, E: Stoppable>(
+        &self,
+        time: Duration,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        let outer = std::mem::replace(&mut self.meter().is_timeout_expected, true);
+        let result = self.timed(Some(time), work);
+        self.meter().is_timeout_expected = outer;
+        match result {
+            Err(error) if error.stop() == Some(Stop::Time) && self.has_time_left() => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// Whether running out of time is part of the plan, so that no error need be prepared for it.
+    pub fn expects_timeout(&self) -> bool {
+        self.meter().is_timeout_expected
+    }
+
     /// Tells the thread that owns this budget to stop at its next check, or withdraws that request.
     pub fn set_cancelled(&self, cancelled: bool) {
         self.0.cancelled.store(cancelled, Relaxed);
@@ -211,6 +241,23 @@ impl Budget {
     /// A running count of the ticks spent. Only the difference between two readings has a meaning.
     pub fn spent(&self) -> u64 {
         self.meter().spent + (TICKS_BETWEEN_CHECKS - self.0.ticks_until_check.load(Relaxed)) as u64
+    }
+
+    /// Runs work whose result a session keeps, such as compiling a function on its first call.
+    pub fn once<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.spent();
+        let once_before = self.meter().spent_once;
+        let result = work();
+        let spent = self.spent() - before;
+        self.meter().spent_once = once_before + spent;
+        result
+    }
+
+    /// Like [`Self::spent`], without the ticks of [`Self::once`]. So the same work adds the same
+    /// count, whatever the session has done before.
+    pub fn spent_each_time(&self) -> u64 {
+        let spent = self.spent();
+        spent - self.meter().spent_once
     }
 
     /// Runs `work` with an allowance of about `ticks`, and returns `None` if it runs out.

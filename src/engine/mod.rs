@@ -14,6 +14,7 @@
 //! | `algorithms` | The solvers, each written once over those traits |
 //! | `boxed` | The spaces of keys of any length, which can hold any sum of games |
 //! | `packed` | The spaces of keys of one width, which run compiled rules |
+//! | `simulation` | Simulated games, for choosing a move where no solver finishes |
 //! | `questions` | The methods of [`Engine`], which choose the strategies for each kind of question |
 //!
 //! Every table holds only finished results. So a question that is stopped leaves the engine sound,
@@ -43,11 +44,14 @@ pub mod game;
 mod packed;
 mod questions;
 mod schedule;
+mod simulation;
 mod space;
 mod tables;
 
 pub use activity::Activity;
+pub use algorithms::monte_carlo::Tally;
 pub use algorithms::quotients::{HeapPeriod, Quotient, pretend};
 pub use algorithms::retrograde::Measure;
 pub use boxed::{LONG_LINE, structural_order};
 pub use questions::{Engine, Repetition, Worth};
+pub use simulation::Deliberation;

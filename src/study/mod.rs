@@ -17,6 +17,7 @@ mod failures;
 mod forms;
 mod guess;
 mod lost_forms;
+mod opponent;
 mod play;
 mod proofs;
 mod questions;
@@ -30,5 +31,7 @@ pub use answer::{
     Observer, Proof, ResultTable, Standing, Statistics, Verdict,
 };
 pub use cases::Plan;
+pub use opponent::{Opinion, Solution, attempt, think};
 pub use play::{Prospect, Turn};
+pub use questions::why_of_turn;
 pub use statements::{Attempt, Study};

@@ -35,6 +35,7 @@ mod loopy_values;
 mod manual;
 mod mistakes;
 mod notation;
+mod opponent;
 mod packed;
 mod pictures;
 mod pipes;

@@ -14,6 +14,7 @@
 //! | `loopy` | The values of games with cycles | Tarjan's strongly connected components |
 //! | `quotients` | Misère quotients | Closing a set of games under options |
 //! | `product` | Conway's product | Its recursive definition |
+//! | `monte_carlo` | A good move, where nothing else finishes | Monte Carlo tree search |
 //!
 //! An algorithm must spend ticks on the budget in every long loop, and store only finished results.
 //! It can then be stopped at any point, which is how the scheduler shares out the time.
@@ -22,6 +23,7 @@ pub mod census;
 pub mod lookahead;
 pub mod loopy;
 pub mod minimax;
+pub mod monte_carlo;
 pub mod nimbers;
 pub mod product;
 pub mod quotients;

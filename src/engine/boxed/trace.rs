@@ -33,10 +33,14 @@ impl Boxed<'_> {
         failure: &mut Failure,
         keys_at: impl Fn(&Boxed<'_>, usize) -> PartKeys,
     ) {
-        // A stop keeps the line that an inner solver gave it. The end of a turn and an interruption
-        // need no line.
+        // A stop keeps the line that an inner solver gave it. The end of a turn, an interruption
+        // and the end of an opponent's thinking time need no line.
         let has_a_line = failure.stop().is_some() && !failure.0.line.is_empty();
-        let is_shown = !matches!(failure.stop(), Some(Stop::Allowance | Stop::Interrupted));
+        let is_shown = match failure.stop() {
+            Some(Stop::Allowance | Stop::Interrupted) => false,
+            Some(Stop::Time) => !self.budget.expects_timeout(),
+            _ => true,
+        };
         if has_a_line || !is_shown || length == 0 {
             return;
         }

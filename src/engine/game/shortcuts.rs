@@ -117,6 +117,14 @@ impl Shortcuts {
         Self(self.0 & kept.into_iter().fold(0, |mask, shortcut| mask | 1 << shortcut as u32))
     }
 
+    /// Those of these shortcuts that make simulated games quicker. They too leave every position as
+    /// it is written.
+    #[must_use]
+    pub fn for_simulation(self) -> Self {
+        let for_moves = 1 << Shortcut::Folding as u32 | 1 << Shortcut::Pictures as u32;
+        Self(self.keeping_positions().0 | self.0 & for_moves)
+    }
+
     #[must_use]
     pub const fn without(self, shortcut: Shortcut) -> Self {
         Self(self.0 & !(1 << shortcut as u32))

@@ -133,9 +133,14 @@ pub struct Meter {
 
 impl Meter {
     #[inline(always)]
-    fn add(&mut self, report: RunReport) {
+    pub fn add(&mut self, report: RunReport) {
         self.work += WORK_OF_A_CALL + report.iterations + report.written;
         self.interpreted += report.interpreted;
+    }
+
+    /// The work so far in ticks, without the charge for interpreting.
+    pub fn ticks(&self) -> u64 {
+        self.work / WORK_PER_TICK
     }
 
     /// Pays for the work so far, and counts the expansion that is about to be made. Paying may end

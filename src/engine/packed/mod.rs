@@ -14,6 +14,7 @@
 //! | `positions`, `parts` | The spaces of whole positions and of parts |
 //! | `dense` | The full mex on a table that is indexed by the keys |
 //! | `winner`, `jobs` | The jobs, each of which runs one algorithm on one of those spaces |
+//! | `summand` | The compiled rules of one summand of a simulated game, with no table |
 
 mod dense;
 mod generators;
@@ -22,11 +23,14 @@ mod jobs;
 mod parts;
 mod positions;
 mod solver;
+mod summand;
 mod winner;
 
+pub use generators::Meter;
 pub use instance::{Instance, Instances};
 pub use jobs::{CanonicalForm, CountPositions, Decide, IsZero, LengthBy, Nimber, PointsWithin};
 pub use solver::{Job, Method, Resources};
+pub use summand::{Header, PackedSummand};
 pub use winner::{LosesWithoutReturn, WhoWins};
 
 use super::game::packing::WideKey;

@@ -18,6 +18,7 @@ mod race;
 mod repetition;
 mod scores;
 mod search;
+mod simulations;
 mod team;
 mod theorems;
 mod values;
@@ -30,6 +31,7 @@ use super::activity::{Activity, Solvers};
 use super::algorithms::search::MoveOrdering;
 use super::boxed::{Boxed, Conversions, Kernels, SumTables, Sums};
 use super::game::{Fidelity, KernelId, Play, Shortcut, Shortcuts, Theorem};
+use super::simulation::Deliberation;
 use crate::base::budget::Budget;
 use crate::base::warning::Warning;
 use crate::theory::{MisereStore, Store};
@@ -58,6 +60,8 @@ pub struct Engine {
     quotients: quotients::HeapQuotients,
     progress: progress::ProgressTables,
     team: Option<team::Team>,
+    /// The opponent's tree search, between its moves.
+    deliberation: Option<Box<Deliberation>>,
 
     /// An engine that applies no symmetry, split or assumption, for the work that must rest on
     /// none.
@@ -88,6 +92,7 @@ impl Engine {
             quotients: quotients::HeapQuotients::default(),
             progress: progress::ProgressTables::default(),
             team: None,
+            deliberation: None,
             plain: None,
             assumptions: assumptions::AssumptionTests::default(),
             warnings: Vec::new(),

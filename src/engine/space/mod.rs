@@ -4,7 +4,7 @@
 //! are two implementations: `boxed`, which can hold any sum of any games, and `packed`, which holds
 //! the positions of one game in a few machine words and runs compiled rules. Every algorithm is
 //! generic over the traits here, so it is written once and compiled for both. The traits are never
-//! used as `dyn`.
+//! used as `dyn`. Games are simulated in a third space, `simulation::summands`, which joins the two.
 //!
 //! | Trait | Its nodes are | It serves |
 //! |---|---|---|
@@ -13,12 +13,15 @@
 //! | [`ScoreSpace`] | The same, with a table of scores | Minimax |
 //! | [`PartSpace`] | The summands of positions, with both players' options | Values |
 //! | [`NimberSpace`] | Impartial summands, with a table of nimbers | The search for nimbers |
+//! | [`PlayoutSpace`] | Whole positions, with no table | Monte Carlo tree search |
 
 mod parts;
+mod playouts;
 mod scores;
 mod search;
 
 pub use parts::{NimberOrPart, NimberSpace, NimberSummand, PartSpace, SummandStack};
+pub use playouts::{Offer, PlayoutSpace};
 pub use scores::{ALL_SCORES, INFINITE, ScoreBounds, ScoreSpace};
 pub use search::{Estimate, SearchSpace, SearchTuning};
 

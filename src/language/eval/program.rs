@@ -173,9 +173,10 @@ impl Machine<'_> {
         if let Some(known) = is_constant.then(|| program.known(id)).flatten() {
             return Ok(known);
         }
+        let budget = self.budget;
         let (function, reuse) = installed.function.get_or_init(|| {
             (
-                Function::new(&item.parameters, body, program, self.budget),
+                budget.once(|| Function::new(&item.parameters, body, program, budget)),
                 Reuse::of(id, |id| program.item(id)),
             )
         });
@@ -187,11 +188,11 @@ impl Machine<'_> {
         if is_memoised && !is_constant {
             return self.call_memoised(function, (id, arguments.into_iter().collect()));
         }
-        let result = self.call(function, arguments)?;
-        if is_constant {
-            *installed.constant.write().unwrap_or_else(PoisonError::into_inner) =
-                Some(result.clone());
+        if !is_constant {
+            return self.call(function, arguments);
         }
+        let result = budget.once(|| self.call(function, arguments))?;
+        *installed.constant.write().unwrap_or_else(PoisonError::into_inner) = Some(result.clone());
         Ok(result)
     }
 

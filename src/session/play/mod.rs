@@ -2,8 +2,11 @@
 //! web page's board are both built on [`Match`]. It keeps the history of turns, each a position and
 //! its mover, and leaves the solving to `study::Turn`.
 
+mod assessment;
 mod board;
 mod solving;
+
+pub use assessment::Assessment;
 
 use super::{Listener, Session};
 use crate::base::error::{Error, Result, mistake};

@@ -18,6 +18,8 @@ mod tree;
 mod value_sets;
 mod why;
 
+pub use why::why_of_turn;
+
 use super::failures::hint_warnings;
 use super::play::best_line;
 use super::threads::both_starts;

@@ -10,8 +10,10 @@ mod sides;
 
 use super::Solver;
 use crate::base::error::Result;
-use crate::engine::game::{Play, Term};
+use crate::engine::Engine;
+use crate::engine::game::{Failure, Play, Term};
 use crate::language::value::{Argument, Exhibit, Piece, Value};
+use crate::study::play::Turn;
 use crate::theory::Player;
 use std::cmp::Ordering;
 
@@ -37,6 +39,14 @@ impl Solver<'_> {
             }
         };
         Ok(Exhibit::Argument(argument).into())
+    }
+}
+
+/// The argument for the result of a game under way. In a scoring game it counts the points so far.
+pub fn why_of_turn(engine: &mut Engine, turn: &Turn) -> Result<Argument, Failure> {
+    match turn.lead {
+        Some(_) => scores::why_of_turn(engine, turn),
+        None => outcomes::why(engine, &turn.position),
     }
 }
 

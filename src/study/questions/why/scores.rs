@@ -30,6 +30,27 @@ pub fn why(engine: &mut Engine, game: &Term) -> Result<Argument, Failure> {
     Ok(argument)
 }
 
+/// The argument for the final score of a game under way.
+pub fn why_of_turn(engine: &mut Engine, turn: &Turn) -> Result<Argument, Failure> {
+    engine.test_assumptions_before(&turn.position)?;
+    let so_far = turn.lead.unwrap_or(0);
+    let to_come = engine.points(&turn.position, turn.mover)?;
+    let result = match Winner::by_sign(so_far + to_come) {
+        Winner::Draw => "it is a draw".into(),
+        winner => format!("{winner} wins"),
+    };
+    let conclusion = format!(
+        "With {} to move in %, {result}: Left's points less Right's are % so far, and come to % \
+         with best play.",
+        turn.mover
+    );
+    let [so_far, in_all] = [so_far, so_far + to_come].map(|lead| Piece::number(number_of(lead)));
+    let mut argument = Argument::default();
+    argument.say(&conclusion, [written(&turn.position, LONGEST_TERM), so_far, in_all]);
+    list_moves(engine, turn, &mut argument)?;
+    Ok(argument)
+}
+
 /// Adds a table of the moves of one start, with the best for the mover first.
 fn list_moves(engine: &mut Engine, turn: &Turn, argument: &mut Argument) -> Result<(), Failure> {
     let mover = turn.mover;
@@ -46,7 +67,7 @@ fn list_moves(engine: &mut Engine, turn: &Turn, argument: &mut Argument) -> Resu
     argument.say(&format!("Moving first, {mover} does best by %:"), [Piece::code(&best.label)]);
     let rows = moves.iter().take(MOST_ROWS).map(|(points, step)| {
         // The points are the mover's, but a score is always Left's points less Right's.
-        let score = number_of(mover.pick(*points, -points));
+        let score = number_of(turn.lead.unwrap_or(0) + mover.pick(*points, -points));
         vec![Piece::Code(step.words()), written(&step.result, LONGEST_TERM), Piece::number(score)]
     });
     argument.tabulate(&["move", "which leaves", "final score"], rows.collect());
