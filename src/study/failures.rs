@@ -27,11 +27,17 @@ impl From<Failure> for Error {
         let is_long =
             line.iter().any(|step| matches!(step, Step::Gap(moves) if *moves >= LONG_LINE));
         let repeats = "These moves come back to a position that was met before:";
+        let grows = "The line of play kept growing:";
+        let guard =
+            "if play should not last this long, see whether a move needs an `if` to stop it";
         let (error, heading) = match cause {
             Cause::Stop(stop) if is_long || stop == Stop::TooLarge(Limit::LineOfPlay) => {
-                let help = "if play should not last this long, see whether a move needs an `if` to \
-                            stop it";
-                (Self::from(stop).with_help(help), "The line of play kept growing:")
+                (Self::from(stop).with_help(guard), grows)
+            }
+            Cause::Unguarded(span) => {
+                let mut error = Self::from(Limit::LineOfPlay).at(&span).with_help(guard);
+                error.0.message = "play can go on for ever, because nothing stops this move".into();
+                (error, grows)
             }
             Cause::Stop(stop) => return stop.into(),
             Cause::Rule(error) => (error, "These moves lead there:"),

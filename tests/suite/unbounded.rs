@@ -1,7 +1,7 @@
 //! Answers that lie a few moves away in a game that is too large to solve, or whose play has no
 //! bound.
 
-use crate::support::{answers, answers_with, assert_mentions, objects};
+use crate::support::{answers, answers_with, assert_mentions, objects, script_with};
 
 const HALF: &str = "game Half(n) {
     move up    if n > 0                -> Half(n + 1)
@@ -82,4 +82,49 @@ fn a_word_that_grows_has_a_tree_and_a_long_finite_game_keeps_its_values() {
     assert_mentions(&soon(growing), &["! -> [+-] Grow(\"a\")", "[?] Grow(\"bbbaa\")"]);
     let long = "game Long(n, m) { move for k in 1..min(n, 3) -> Long(n - k, 1 - m) }\ntree(Long(1500003, 0), 1)";
     assert_mentions(&answers_with(&["--plain"], long), &["[N, *3] Long(1500003, 0)"]);
+}
+
+/// Each of these leaves out a guard such as `if k <= n`.
+const UNGUARDED: [(&str, &str); 6] = [
+    ("(n) { move for k in 1..3 -> T(n - k) }", "T(10)"),
+    ("(n) { move for k in 1..3 let rest = n - k -> T(rest) }", "T(10) + Nim(4)"),
+    ("(n) { left for k in 1..2 -> T(n - k); right for k in 2..3 -> T(n - k) }", "T(10)"),
+    ("(a, b) { move for k in 1..3 -> T(a - k, b); move for k in 1..3 -> T(a, b - k) }", "T(5, 7)"),
+    ("(a, b) { move for k in 1..a -> T(a - k, b); move for k in 1..3 -> T(a, b - k) }", "T(5, 7)"),
+    (
+        "(h: list<int>) { move for i in indices(h) for k in 1..3 -> T(h.put(i, h[i] - k)) }",
+        "T([3, 4, 5])",
+    ),
+];
+
+#[test]
+fn a_forgotten_guard_is_pointed_out_long_before_any_limit() {
+    let flags = ["--max-memory", "512M", "--without", "native"];
+    for (number, (rules, game)) in UNGUARDED.into_iter().enumerate() {
+        let questions = [["outcome", "value"], ["value", "outcome"]][number % 2];
+        for question in &questions[..if number < 2 { 2 } else { 1 }] {
+            let run = script_with(&flags, &format!("game T{rules}\n{question}({game})"));
+            assert_eq!((run.status, run.stdout.as_str()), (3, ""), "{rules}");
+            let words = ["nothing stops this move", "stdin:1:", "kept growing", "needs an `if`"];
+            assert_mentions(&run.stderr, &words);
+        }
+    }
+}
+
+#[test]
+fn a_game_that_only_looks_unguarded_is_solved() {
+    let cases = [
+        // The counter falls by exactly 600,001, so the first player makes the last move.
+        ("(n) { move if n != -600001 -> T(n - 1) }", "outcome(T(0))", "N"),
+        ("(n) { move -> T(n - 1); previous wins if n < -600000 }", "outcome(T(0))", "N"),
+        // Play goes round, and nobody is ever stuck.
+        ("(n) { move -> T((n + 1) % 200000) }", "outcome(T(0))", "D"),
+        ("(n) { move -> T(n + 1); move -> T(n - 1) }", "outcome(T(0))", "D"),
+        // Only Right can be stuck.
+        ("(n) { left -> T(n - 1); right if n > -600000 -> T(n - 1) }", "outcome(T(0))", "L"),
+    ];
+    for (rules, question, answer) in cases {
+        let flags = ["--without", "packing,dense-table"];
+        assert_eq!(answers_with(&flags, &format!("game T{rules}\n{question}")), answer, "{rules}");
+    }
 }

@@ -29,7 +29,7 @@
 //! claims, `hints` proposes those that the user wrote, and `start` proposes those that depend on
 //! the position from which play starts. `report` describes the results to the user. `symbolic`
 //! stands apart: it is the symbolic execution by which `kernels::heaps` recognises take-and-break
-//! games.
+//! games. So does `unguarded`, which proves that play never ends, for the sake of a prompt error.
 //!
 //! Throughout, a *field* is given by its index among the varying fields, and a *place* is a cell of
 //! a grid, a vertex of a graph, an index of a list or a possible member of a set. A *turn* of a
@@ -52,6 +52,7 @@ mod split;
 mod start;
 pub mod symbolic;
 mod symmetry;
+mod unguarded;
 mod warrant;
 
 pub use known::Facts;
@@ -61,6 +62,7 @@ pub use renaming::Renaming;
 pub use split::{Linked, Regions, Split};
 pub use start::Images;
 pub use symmetry::Symmetry;
+pub use unguarded::{UnguardedLine, unguarded_lines};
 
 #[cfg(test)]
 pub use {

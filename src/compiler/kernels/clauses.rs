@@ -19,7 +19,9 @@ use super::results::{CompiledYield, Yielded};
 use super::sides::{CompiledMove, CompiledSide};
 use crate::base::budget::{Budget, Stop};
 use crate::base::error::{Error, Result};
+use crate::base::source::Span;
 use crate::board::KeyReader;
+use crate::compiler::facts::{UnguardedLine, unguarded_lines};
 use crate::engine::game::packing::{Packing, Purpose, Refusal};
 use crate::engine::game::{
     Approach, Effect, Failure, HeapBounds, Kernel, Knowledge, Options, Period, Play, Points,
@@ -47,6 +49,8 @@ pub struct ClauseKernel {
     /// by unrolling the rules over the board of one starting position (`facts::ground`), and holds
     /// only for the positions which that proof covered. The latest is last.
     grounded: Vec<Arc<PackedFamily>>,
+    /// Each player's move lines that lack a guard.
+    unguarded: [Vec<UnguardedLine>; 2],
     /// How the kernel finds its moves, in words for the user. A table of heaps has its own
     /// description.
     description: &'static str,
@@ -104,6 +108,7 @@ impl ClauseKernel {
             },
             frames: compiler.frames(),
             heaps,
+            unguarded: unguarded_lines(setting.rules),
             family,
             grounded: Vec::new(),
             description,
@@ -377,6 +382,18 @@ impl Kernel for ClauseKernel {
             }
             _ => self.family_of(position).packing(position, purpose),
         }
+    }
+
+    fn unguarded_move(
+        &self,
+        position: &dyn Position,
+        player: Player,
+        budget: &Budget,
+    ) -> Option<Span> {
+        let changes = |line: &&UnguardedLine| {
+            line.changes(self.family.setting(budget), self.family.varying_fields(position))
+        };
+        self.unguarded[player].iter().find(changes).map(|line| line.span.clone())
     }
 
     fn proved_period(&mut self) -> Option<Period> {

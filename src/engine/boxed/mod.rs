@@ -31,7 +31,7 @@ pub use mailbox::{Mailbox, PostOffice};
 pub use sample::Sample;
 pub use states::keys_of_parts;
 pub use sums::{SumTables, Sums};
-pub use trace::LONG_LINE;
+pub use trace::{LONG_LINE, SHOWN_AT_EACH_END};
 pub use transpositions::Transpositions;
 
 use super::activity::Solvers;

@@ -14,7 +14,7 @@ use crate::theory::Player;
 pub const LONG_LINE: usize = 1_000;
 
 /// A long line shows this many positions at each end.
-const SHOWN_AT_EACH_END: usize = 6;
+pub const SHOWN_AT_EACH_END: usize = 6;
 
 /// Naming a move is only a courtesy, so it may take no more ticks than this.
 const TICKS_FOR_A_MOVE: u64 = 200_000;

@@ -1,13 +1,14 @@
 //! Why the engine has no answer.
 //!
-//! A failure has a cause and a line of play, but no place in the source. The engine knows no
-//! syntax, so its caller adds the place, and puts the failure into words.
+//! A failure has a cause and a line of play, but no place in the source unless the rules supply one.
+//! The engine knows no syntax, so its caller adds the place, and puts the failure into words.
 
 use super::position::Claim;
 use super::term::Term;
 use crate::base::budget::{Stop, Stoppable};
 use crate::base::error::Error;
 use crate::base::limits::Limit;
+use crate::base::source::Span;
 use crate::theory::Player;
 
 /// A failure's details are kept in a `Box`, so that the results of the solvers' inner loops stay
@@ -32,6 +33,8 @@ pub enum Cause {
     Cycle,
     /// Play in a scoring game can go round.
     EndlessScore,
+    /// Play passes any limit on its length, because the move at this place lacks a guard.
+    Unguarded(Span),
     /// An `assume` line makes this false claim about this position.
     FalseClaim(Term, Claim),
 }
@@ -65,6 +68,7 @@ impl Stoppable for Failure {
     fn stop(&self) -> Option<Stop> {
         match self.0.cause {
             Cause::Stop(stop) => Some(stop),
+            Cause::Unguarded(_) => Some(Stop::TooLarge(Limit::LineOfPlay)),
             _ => None,
         }
     }

@@ -18,6 +18,7 @@ use super::packing::{Packing, Purpose, Refusal};
 use super::position::Position;
 use super::term::Term;
 use crate::base::budget::{Budget, Stop};
+use crate::base::source::Span;
 use crate::theory::{Player, Winner};
 use std::any::Any;
 use std::sync::Arc;
@@ -155,6 +156,12 @@ pub trait Kernel: Any + Send {
         _: &Budget,
     ) -> Result<Box<dyn Packing>, Refusal> {
         Err(Refusal::unplaced("its moves do not come from rules that can be compiled"))
+    }
+
+    /// The place in the rules of a move that the player has in this position and in every one that
+    /// follows, and that leads to ever new positions if it is repeated.
+    fn unguarded_move(&self, _: &dyn Position, _: Player, _: &Budget) -> Option<Span> {
+        None
     }
 
     /// The period of the Grundy values, if a theorem proves one from the heaps solved so far.

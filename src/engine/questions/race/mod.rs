@@ -12,12 +12,14 @@
 //! | `leads`, `pace` | How the ticks are divided between the two sides |
 //! | `grounding` | When more facts about the game are looked for |
 //! | `sampling` | Which packed positions the assumptions are tested on |
+//! | `watchdog` | When to stop, if a move lacks its guard |
 
 mod grounding;
 mod leads;
 mod pace;
 mod sampling;
 mod side;
+mod watchdog;
 
 pub use grounding::MOST_TICKS_FOR_GROUNDING;
 pub use leads::FamilySolvers;
@@ -52,12 +54,14 @@ impl Engine {
             return Ok(answer);
         }
         let mut grounding = side.grounding();
+        let mut watchdog = self.watchdog(side.term, side.first())?;
         let mut boxed: SmallVec<[_; 8]> =
             boxed.iter_mut().map(|inner| BoxedRival { inner: &mut **inner, side }).collect();
         let mut all: SmallVec<[&mut dyn Strategy<Self, A>; 16]> = SmallVec::new();
         all.extend(packed.iter_mut().map(|own| &mut **own as &mut dyn Strategy<Self, A>));
         all.extend(boxed.iter_mut().map(|own| own as &mut dyn Strategy<Self, A>));
         all.push(&mut grounding);
+        all.push(&mut watchdog);
         Ok(schedule::race(self, &budget, &mut all)?.expect("a boxed solver answers or fails"))
     }
 

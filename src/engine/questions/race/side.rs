@@ -43,6 +43,9 @@ pub struct Standing {
 
 /// The packed side of one race. The strategies of both sides hold a reference to it.
 pub struct PackedSide<'a> {
+    /// The game of the question, and who moves first in it.
+    pub(super) term: &'a Term,
+    mover: Player,
     pub(super) start: Option<(&'a dyn Position, Player)>,
     want: Want,
     /// It is `None` if no packed solver can answer.
@@ -110,6 +113,8 @@ impl<'a> PackedSide<'a> {
         want: Want,
     ) -> Result<Self, Failure> {
         let side = Self {
+            term,
+            mover,
             start: term.as_position().map(|position| (&**position, mover)),
             want,
             standing: Cell::new(None),
@@ -123,6 +128,11 @@ impl<'a> PackedSide<'a> {
         };
         side.plan(engine, true)?;
         Ok(side)
+    }
+
+    /// Who moves first. It is `None` for a question about a value, in which play need not alternate.
+    pub(super) fn first(&self) -> Option<Player> {
+        (!matches!(self.want, Want::Nimber | Want::Only(Method::Forms))).then_some(self.mover)
     }
 
     /// Chooses the method from what is now known of the game, and finds its instance.
