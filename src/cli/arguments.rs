@@ -81,6 +81,10 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
     pub case_timeout: Option<Duration>,
 
+    /// The engine's time for each move of :play; by default, 1
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
+    pub thinking_time: Option<Duration>,
+
     /// The most memory to use, such as 500M or 8G; by default, 70% of what is available
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     pub max_memory: Option<usize>,
@@ -166,7 +170,7 @@ fn threads(text: &str) -> Result<usize, String> {
     count.ok_or(format!("give a whole number from 1 to {MOST_THREADS}"))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero())
         .ok_or("give a positive number of seconds, such as 30 or 0.5")

@@ -49,7 +49,7 @@ pub static COMMANDS: [Command; 12] = [
     Command {
         name: ":play",
         argument: "GAME [as left|right|both] [first|second]",
-        help: "Play against perfect play, or play both sides.",
+        help: "Play against the engine, or play both sides.",
         run: play::run,
     },
     Command {

@@ -1,14 +1,16 @@
-//! `:play`: a game at the prompt, against perfect play or with the user on both sides. The
+//! `:play`: a game at the prompt, against the engine or with the user on both sides. The
 //! library's [`Match`] knows the game; this file reads what the user types, and words the replies.
 
+use super::arguments::seconds;
 use super::output::{self, print};
 use super::printer::Printer;
 use super::shell::{LineReader, Shell, typed};
 use super::{Result, signals};
+use std::time::Duration;
 use upstar::{Listener, Match, Move, Player};
 
-const INSTRUCTIONS: &str =
-    "Type a move's number or label, or hint, undo, moves, go (to hand over this side) or quit.\n";
+const INSTRUCTIONS: &str = "Type a move's number or label, or hint, undo, moves, go (to hand over this side),\n\
+     time SECONDS (for the engine to think) or quit.\n";
 
 /// Only this many moves, about a screenful, are listed unless the user types `moves`.
 const MOST_LISTED: usize = 30;
@@ -19,6 +21,8 @@ struct Conversation<'a> {
     printer: &'a mut Printer,
     /// The side that the engine plays, if any.
     opponent: Option<Player>,
+    /// The engine's time for a move or a hint. A change lasts beyond this match.
+    thinking_time: &'a mut Duration,
 }
 
 /// If the text ends in one of these words, removes that word from it and returns the word.
@@ -43,7 +47,8 @@ pub fn run(shell: &mut Shell, mut text: &str, lines: &mut dyn LineReader) -> Res
     let game = shell.session.play(&source, first, &mut shell.printer)?;
     let who = if opponent.is_some() { user.to_string() } else { "both sides".into() };
     print(&format!("You play {who}.\n{INSTRUCTIONS}"))?;
-    Conversation { game, printer: &mut shell.printer, opponent }.play(lines)
+    let thinking_time = &mut shell.thinking_time;
+    Conversation { game, printer: &mut shell.printer, opponent, thinking_time }.play(lines)
 }
 
 /// The words of a label without its punctuation and the names of its variables, so that
@@ -127,12 +132,16 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    /// Makes the engine's move. If it cannot find one in time, the user takes over both sides, so
-    /// that the match can go on.
+    /// Makes the engine's move, and says what it knows or estimates. If it is interrupted, or meets
+    /// a mistake in the rules, the user takes over both sides, so that the match can go on.
     fn engine_turn(&mut self) -> Result<()> {
-        match self.ask(Match::best_move) {
-            Ok(Some(step)) => return self.make(&step),
-            Ok(None) => {}
+        let time = *self.thinking_time;
+        match self.ask(|game| game.think(time)) {
+            Ok(assessment) => {
+                assessment.best_move().map_or(Ok(()), |step| self.make(step))?;
+                let is_over = self.ask(Match::closing_words)?.is_some();
+                return if is_over { Ok(()) } else { print(&format!("{assessment}.\n")) };
+            }
             Err(error) => self.printer.report(Err(error)),
         }
         self.opponent = None;
@@ -161,10 +170,13 @@ impl<'a> Conversation<'a> {
                 "quit" | "q" => return Ok(false),
                 "help" | "?" => print(INSTRUCTIONS)?,
                 "moves" => print(&listing(moves))?,
-                "hint" => match self.ask(hint) {
-                    Ok(words) => print(&words)?,
-                    Err(error) => self.printer.report(Err(error)),
-                },
+                "hint" => {
+                    let time = *self.thinking_time;
+                    match self.ask(|game| hint(game, time)) {
+                        Ok(words) => print(&words)?,
+                        Err(error) => self.printer.report(Err(error)),
+                    }
+                }
                 "undo" if self.game.undo(self.opponent.map(|_| mover)) => return Ok(true),
                 "undo" => print("There is no move of yours to undo.\n")?,
                 "go" => {
@@ -173,18 +185,41 @@ impl<'a> Conversation<'a> {
                 }
                 typed => match choose(moves, typed) {
                     Ok(step) => return self.make(step).map(|()| true),
-                    Err(words) => print(&words)?,
+                    // A move whose label is `time` comes before the instruction.
+                    Err(words) => match typed.split_whitespace().collect::<Vec<_>>()[..] {
+                        ["time", ref given @ ..] => print(&self.set_time(&given.join(" ")))?,
+                        _ => print(&words)?,
+                    },
                 },
             }
         }
     }
+
+    /// Changes the thinking time, if one is given. Returns the reply to print.
+    fn set_time(&mut self, given: &str) -> String {
+        match seconds(given) {
+            Ok(time) => *self.thinking_time = time,
+            Err(advice) if !given.is_empty() => return format!("That is no time: {advice}.\n"),
+            Err(_) => {}
+        }
+        format!("The engine thinks for up to {} s.\n", self.thinking_time.as_secs_f64())
+    }
 }
 
-/// The reply to `hint`: who wins from here, and by which moves.
-fn hint(game: &mut Match<'_>) -> Result<String> {
+/// The reply to `hint`: who wins from here, and by which moves. If half of the time does not find
+/// them all, the other half finds the move that the engine would make.
+fn hint(game: &mut Match<'_>, time: Duration) -> Result<String> {
     let mover = game.mover();
+    let Some(good) = game.good_moves_within(time / 2)? else {
+        let assessment = game.think(time / 2)?;
+        return Ok(format!(
+            "{assessment}. The engine would play:\n{}",
+            listing(assessment.best_move())
+        ));
+    };
+    // These were solved on the way to the good moves, so they are only looked up.
     let winner = game.winner()?;
-    let good = listing(game.good_moves()?.iter().take(MOST_LISTED));
+    let good = listing(good.iter().take(MOST_LISTED));
     if let Some(forecast) = game.forecast()? {
         return Ok(format!("With best play {forecast} in the end. {mover} does best by:\n{good}"));
     }

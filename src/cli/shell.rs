@@ -13,9 +13,10 @@ use super::signals;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 use upstar::editing::{TokenKind, tokens};
 use upstar::shards::{Inputs, Run};
-use upstar::{Error, Mode, Session, Settings, Source};
+use upstar::{Error, Match, Mode, Session, Settings, Source};
 
 pub struct Shell {
     pub session: Session,
@@ -24,6 +25,8 @@ pub struct Shell {
     pub files: Vec<PathBuf>,
     /// Whether `:quit` has been typed.
     pub is_done: bool,
+    /// The engine's time for a move in `:play`.
+    pub thinking_time: Duration,
 }
 
 /// Where a command that reads further lines, such as `:play`, gets them.
@@ -100,7 +103,13 @@ pub fn list_inputs(session: &Session, source: &Source, inputs: &mut Inputs) -> R
 impl Shell {
     pub fn new(arguments: &Arguments, settings: Settings) -> Self {
         let session = Session::with_host(Arc::new(ProcessHost::Command), settings);
-        Self { session, printer: Printer::new(arguments), files: Vec::new(), is_done: false }
+        Self {
+            session,
+            printer: Printer::new(arguments),
+            files: Vec::new(),
+            is_done: false,
+            thinking_time: arguments.thinking_time.unwrap_or(Match::THINKING_TIME),
+        }
     }
 
     /// Makes all later questions part of a shard, or of a run with a journal.

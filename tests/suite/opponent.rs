@@ -1,7 +1,7 @@
 //! The opponent that replies within a time. Its clock here counts how often it is read, so these
 //! tests do not depend on the speed of the machine. Its proofs are tested beside its code.
 
-use crate::support::{answers, assert_mentions};
+use crate::support::{answers, answers_with, assert_mentions};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -234,4 +234,14 @@ fn successive_games_are_not_all_alike() {
     };
     let first = opening();
     assert!((0..3).any(|_| opening() != first));
+}
+
+#[test]
+fn the_prompt_says_whether_it_knows_or_estimates() {
+    let known = answers(":play Nim(3) + Nim(5) second\ntime 30\ntime soon\nquit");
+    assert_mentions(&known, &["Right wins with best play.", "up to 30 s", "positive number"]);
+    let script = ":play Hex(grid(9, 9)) second\ntime\nhint\nquit";
+    let estimated = answers_with(&["--thinking-time", "0.2"], script);
+    assert_mentions(&estimated, &["Right plays", "up to 0.2 s", "The engine would play:"]);
+    assert_eq!(estimated.matches("Not solved; ").count(), 2, "{estimated}");
 }
