@@ -49,7 +49,9 @@ pub use compiler::kernels::Ruleset;
 pub use engine::game::Shortcut;
 pub use language::value::{Datum, View};
 pub use render::{Edit, Format, Progress, Stream, Style};
-pub use session::{Assessment, Listener, Match, Mode, Move, QuestionKind, Session, Settings};
+pub use session::{
+    Adjourned, Assessment, Listener, Match, Mode, Move, QuestionKind, Session, Settings,
+};
 pub use study::{Answer, AnswerKind};
 pub use system::System;
 pub use theory::Player;

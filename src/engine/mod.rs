@@ -54,4 +54,4 @@ pub use algorithms::quotients::{HeapPeriod, Quotient, pretend};
 pub use algorithms::retrograde::Measure;
 pub use boxed::{LONG_LINE, structural_order};
 pub use questions::{Engine, Repetition, Worth};
-pub use simulation::Deliberation;
+pub use simulation::{Deliberation, GameRecord, SelfPlay};

@@ -49,6 +49,7 @@ fn rows_of_value(value: &Value) -> Option<Vec<Vec<Piece>>> {
             Exhibit::Argument(_) => return None,
             Exhibit::Line(line) => rows::of_line(line),
             Exhibit::Thermograph(graph) => rows::of_thermograph(graph),
+            Exhibit::Playtest(report) => report.rows(),
             Exhibit::Quotient(quotient) => rows::of_quotient(quotient),
             Exhibit::Tree(tree) => rows::of_tree(tree),
             Exhibit::Drawing(_)

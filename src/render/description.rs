@@ -48,6 +48,7 @@ fn exhibit_blocks<'a>(exhibit: &'a Exhibit, value: &'a Value, medium: Medium) ->
         (Exhibit::Line(line), Medium::Screen) => picture_or(line_as_sequence(line)),
         (Exhibit::Line(line), Medium::Paper) => line_as_table(line),
         (Exhibit::MisereValue(_) | Exhibit::Stored(_), _) => as_written(),
+        (Exhibit::Playtest(report), _) => steps(&report.account()),
         (Exhibit::Quotient(quotient), _) => steps(&quotient.account()),
         (Exhibit::Thermograph(graph), Medium::Paper) => thermograph_as_table(graph),
         (Exhibit::Tree(tree), _) => picture_or(tree_as_outline(tree)),

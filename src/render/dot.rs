@@ -26,6 +26,7 @@ pub fn of_finding(finding: &Finding) -> Option<String> {
             | Exhibit::Guess(_)
             | Exhibit::Line(_)
             | Exhibit::MisereValue(_)
+            | Exhibit::Playtest(_)
             | Exhibit::Quotient(_)
             | Exhibit::Stored(_)
             | Exhibit::Thermograph(_) => None,

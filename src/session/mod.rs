@@ -29,7 +29,7 @@ pub use analysis::{Analysis, Diagnostic};
 pub use draft::{Draft, DraftStatement, Soundness};
 pub use listener::Listener;
 pub use outline::{Part, PartKind, QuestionKind, outline};
-pub use play::{Assessment, Match, Move};
+pub use play::{Adjourned, Assessment, Match, Move};
 pub use settings::Settings;
 pub use shards::{Inputs, Run};
 pub use used::used_files;

@@ -39,6 +39,7 @@ mod opponent;
 mod packed;
 mod pictures;
 mod pipes;
+mod playtest;
 mod prompt;
 mod proofs;
 mod proofs_at_random;

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::engine::game::{Failure, Term};
-use crate::engine::simulation::Deliberation;
+use crate::engine::simulation::{Deliberation, SelfPlay};
 
 impl Engine {
     /// The opponent's tree search, with all that it kept from its earlier moves. The caller holds
@@ -14,6 +14,11 @@ impl Engine {
 
     pub fn keep_deliberation(&mut self, deliberation: Box<Deliberation>) {
         self.deliberation = Some(deliberation);
+    }
+
+    /// Games of the engine against itself, which owe nothing to earlier questions.
+    pub fn self_play(&self, term: &Term) -> SelfPlay {
+        SelfPlay::new(term.clone(), self.budget.clone(), self.shortcuts)
     }
 
     /// Whether no summand of a game is a position with a board.

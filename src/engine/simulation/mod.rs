@@ -14,9 +14,13 @@
 
 mod compiled;
 mod deliberation;
+mod self_play;
 mod summands;
+#[cfg(test)]
+mod tests;
 
 pub use deliberation::Deliberation;
+pub use self_play::{GameRecord, SelfPlay};
 
 use super::activity::Solvers;
 use super::boxed::{Boxed, Conversions, Kernels, SumTables, Sums};

@@ -113,6 +113,7 @@ fn type_of(value: &Value) -> Result<Type> {
             Exhibit::Drawing(_) => ExhibitKind::Drawing,
             Exhibit::Line(_) => ExhibitKind::Line,
             Exhibit::MisereValue(_) => ExhibitKind::MisereValue,
+            Exhibit::Playtest(_) => ExhibitKind::Playtest,
             Exhibit::Quotient(_) => ExhibitKind::Quotient,
             Exhibit::Thermograph(_) => ExhibitKind::Thermograph,
             Exhibit::Tree(_) => ExhibitKind::Tree,

@@ -14,7 +14,7 @@ mod writing;
 pub use datum::{Datum, View};
 pub use exhibit::{
     Argument, Branch, Detail, Drawing, Exhibit, ExhibitKind, Glyph, Guess, Label, LineOfPlay, Mark,
-    Node, Piece, Rule, RuleProof, Step, Stored, Subject, Surface, Tree,
+    Node, Piece, Playtest, Rule, RuleProof, Share, Spread, Step, Stored, Subject, Surface, Tree,
 };
 pub use types::Type;
 pub use widening::{parse_grid, widen};

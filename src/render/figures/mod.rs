@@ -47,6 +47,7 @@ pub fn of_value(value: &Value) -> Option<Figure> {
             Exhibit::Argument(_)
             | Exhibit::Guess(_)
             | Exhibit::MisereValue(_)
+            | Exhibit::Playtest(_)
             | Exhibit::Quotient(_)
             | Exhibit::Stored(_) => None,
         },

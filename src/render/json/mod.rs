@@ -4,6 +4,7 @@
 //! may be renamed or change its meaning.
 
 mod exhibits;
+mod playtest;
 
 use super::counterexample::in_full;
 use super::scene::Audience;
@@ -15,6 +16,7 @@ use crate::base::wording::counted;
 use crate::language::value::{Exhibit, Value};
 use crate::study::{Answer, Counterexample, Entry, Finding, Method, Proof, Standing};
 use exhibits::{GuessObject, LineObject, QuotientObject, ThermographObject, TreeObject};
+use playtest::PlaytestObject;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
@@ -239,6 +241,7 @@ pub fn type_name(value: &Value) -> &str {
             Exhibit::Guess(_) => "guess",
             Exhibit::Line(_) => "line",
             Exhibit::MisereValue(_) => "study",
+            Exhibit::Playtest(_) => "playtest",
             Exhibit::Quotient(_) => "quotient",
             Exhibit::Stored(stored) => &stored.type_name,
             Exhibit::Thermograph(_) => "thermograph",
@@ -254,6 +257,7 @@ pub fn json_data(value: &Value) -> Json {
         Value::Exhibit(exhibit) => match &*exhibit.0 {
             Exhibit::Guess(guess) => json!(GuessObject::of(guess)),
             Exhibit::Line(line) => json!(LineObject::of(line)),
+            Exhibit::Playtest(report) => json!(PlaytestObject::of(report)),
             Exhibit::Quotient(quotient) => json!(QuotientObject::of(quotient)),
             Exhibit::Stored(stored) => stored.data.clone(),
             Exhibit::Thermograph(graph) => json!(ThermographObject::of(graph)),

@@ -2,10 +2,12 @@
 //! web page's board are both built on [`Match`]. It keeps the history of turns, each a position and
 //! its mover, and leaves the solving to `study::Turn`.
 
+mod adjourned;
 mod assessment;
 mod board;
 mod solving;
 
+pub use adjourned::Adjourned;
 pub use assessment::Assessment;
 
 use super::{Listener, Session};

@@ -11,7 +11,7 @@ use crate::language::value::Exhibit;
 use crate::study::{
     Answer, Finding, Opinion, Prospect, Solution, Turn, attempt, think, why_of_turn,
 };
-use crate::theory::Player;
+use crate::theory::{Player, Winner};
 use rustc_hash::FxHashSet;
 use std::time::Duration;
 
@@ -34,11 +34,12 @@ impl Match<'_> {
         let repetition = self.known_repetition();
         let (best, opinion) = self.ask(|turn, engine| {
             let start = engine.budget.host().now();
-            let prospect = turn.prospect(engine)?;
-            let Prospect::Moves(mut moves) = prospect else {
-                let winner = turn.result(engine)?.expect("a game without moves is over");
-                let score = if let Prospect::Scored(lead) = prospect { Some(lead) } else { None };
-                return Ok((None, Opinion::Solved(Solution { winner, score })));
+            let over = |winner, score| Ok((None, Opinion::Solved(Solution { winner, score })));
+            let mut moves = match turn.prospect(engine)? {
+                Prospect::Moves(moves) => moves,
+                Prospect::Ended(winner) => return over(winner, None),
+                Prospect::Stuck => return over(turn.mover.other().into(), None),
+                Prospect::Scored(lead) => return over(Winner::by_sign(lead), Some(lead)),
             };
             let time = time.saturating_sub(engine.budget.host().now().saturating_sub(start));
             let (index, opinion) = think(engine, turn, &moves, repetition, time)?;

@@ -12,6 +12,7 @@ mod label_budget;
 mod lengths;
 mod loopy;
 mod misere;
+mod playtest;
 mod scoring;
 mod short_games;
 mod tree;
@@ -223,6 +224,7 @@ impl Solver<'_> {
             Question::BestLine => {
                 Exhibit::Line(best_line(self.engine, game(), player(&arguments[1])?)?).into()
             }
+            Question::Playtest => self.playtest(arguments)?,
             Question::IsImpartial => self.engine.is_impartial(game())?.into(),
             Question::IsNormalPlay => game().play().has_values().into(),
             Question::Positions => {

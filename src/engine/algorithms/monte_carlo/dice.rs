@@ -1,4 +1,4 @@
-//! Seeded random numbers, by SplitMix64 (Steele, Lea and Flood, 2014). A seed gives the same
+//! Seeded random numbers, by the generator of Steele, Lea and Flood (2014). A seed gives the same
 //! numbers on every machine.
 
 #[derive(Clone)]

@@ -146,6 +146,10 @@ impl Tree {
         self.tallies[index]
     }
 
+    pub fn option(&self, index: usize) -> &Situation {
+        &self.options[index]
+    }
+
     /// Log2 of the size of the game tree, as far as the playouts show it.
     pub fn bits(&self) -> f64 {
         self.bits / f64::from(self.games().max(1))

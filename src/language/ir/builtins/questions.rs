@@ -85,6 +85,12 @@ super::described! {
             "best_line(Nim(2), Left)"
             => "Left starts from Nim(2)  ●●\n1. Left take 2 -> Nim(0)  ·\n\
                 Right cannot move, so Left wins.";
+        Playtest "playtest" ["(g: game): playtest", "(g: game, games: int): playtest"]
+            "An estimate of whether a game is fair, drawish, long or deep, for one that is too \
+             large to solve. The engine plays itself 100 times, or as often as is given. In a list \
+             or a table it is one line."
+            "[playtest(Nim(3), 8)]"
+            => "[estimate: first player 100%, Left 50%, draws 0%, length 1, stronger player 50%]";
     }
     "Temperature" {
         LeftStop "left_stop" ["(g: game): number"]

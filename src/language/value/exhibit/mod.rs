@@ -9,6 +9,7 @@ mod drawing;
 mod guess;
 mod line;
 mod piece;
+mod playtest;
 mod quotient;
 mod tree;
 
@@ -17,6 +18,7 @@ pub use drawing::{Detail, Drawing, Glyph, Subject, Surface};
 pub use guess::{Guess, Rule, RuleProof};
 pub use line::LineOfPlay;
 pub use piece::{Mark, Piece};
+pub use playtest::{Playtest, Share, Spread};
 pub use tree::{Branch, Label, Node, Tree};
 
 use crate::engine::Quotient;
@@ -32,6 +34,7 @@ pub enum Exhibit {
     Guess(Guess),
     Line(LineOfPlay),
     MisereValue(MisereValue),
+    Playtest(Playtest),
     Quotient(Quotient),
     Stored(Stored),
     Thermograph(Thermograph),
@@ -58,6 +61,7 @@ pub enum ExhibitKind {
     Drawing,
     Line,
     MisereValue,
+    Playtest,
     Quotient,
     Thermograph,
     Tree,
@@ -71,6 +75,7 @@ impl ExhibitKind {
             Self::Drawing => "drawing",
             Self::Line => "line",
             Self::MisereValue => "misere_value",
+            Self::Playtest => "playtest",
             Self::Quotient => "quotient",
             Self::Thermograph => "thermograph",
             Self::Tree => "tree",
@@ -83,6 +88,7 @@ impl ExhibitKind {
             Self::Drawing,
             Self::Line,
             Self::MisereValue,
+            Self::Playtest,
             Self::Quotient,
             Self::Thermograph,
             Self::Tree,
@@ -99,6 +105,7 @@ impl fmt::Display for Exhibit {
             Self::Guess(guess) => guess.fmt(f),
             Self::Line(line) => line.fmt(f),
             Self::MisereValue(value) => value.fmt(f),
+            Self::Playtest(report) => report.fmt(f),
             Self::Quotient(quotient) => quotient.fmt(f),
             Self::Stored(stored) => f.write_str(&stored.text),
             Self::Thermograph(graph) => graph.fmt(f),
