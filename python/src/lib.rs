@@ -7,6 +7,7 @@ mod answers;
 mod data;
 mod host;
 mod outline;
+mod play;
 mod session;
 
 use pyo3::prelude::*;
@@ -34,6 +35,7 @@ fn raised(error: upstar::Error) -> PyErr {
 mod _native {
     #[pymodule_export]
     use super::{
-        answers::Answer, data::Datum, outline::example, outline::outline, session::Session,
+        answers::Answer, data::Datum, outline::example, outline::outline, play::Match, play::Move,
+        session::Session,
     };
 }

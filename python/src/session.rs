@@ -27,7 +27,7 @@ use upstar::{Error, Host, Listener, Mode, Progress, Settings, Source, Style, Sys
 const BETWEEN_POLLS: Duration = Duration::from_millis(40);
 
 /// The listener on the working thread, with all that it has collected in one call.
-struct Collector<'a> {
+pub struct Collector<'a> {
     host: &'a PythonHost,
     answers: Vec<Answer>,
     /// The finished rows of a table that an error ended.
@@ -115,7 +115,7 @@ impl Session {
     ///
     /// The `observer` is the `Observer` of `_progress.py`. Its `progress` is called at each poll.
     /// Its `keep` is given the answers however the work ends, and then its `warn` each warning.
-    fn work<T: Send>(
+    pub fn work<T: Send>(
         &self,
         observer: &Bound<'_, PyAny>,
         work: impl FnOnce(&mut upstar::Session, &mut Collector<'_>) -> Result<T, Error> + Send,

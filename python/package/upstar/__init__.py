@@ -11,6 +11,7 @@ from ._errors import Error, LimitError, RulesWarning
 from ._game import Game
 from ._kinds import Outcome, Player, Symbol
 from ._notebook import load_ipython_extension
+from ._play import Assessment, Match, Move
 from ._session import Session
 from ._values import Graph, Grid, Study
 
@@ -18,6 +19,7 @@ Left, Right = Player.Left, Player.Right
 
 __all__ = [
     "Answer",
+    "Assessment",
     "Check",
     "Error",
     "Game",
@@ -26,6 +28,8 @@ __all__ = [
     "Guess",
     "Left",
     "LimitError",
+    "Match",
+    "Move",
     "Outcome",
     "Player",
     "Proof",
