@@ -190,8 +190,8 @@ impl Panel {
         // In characters, a board whose drawing only dresses it looks just like the field.
         let is_a_field = |visual: &Value| {
             board_of(visual).is_some_and(|(grid, surface)| {
-                let is_the_grid = |own: &PanelField| matches!(&own.field.value, Value::Grid(own) if **own == *grid);
-                surface != Surface::Hexagons && fields.iter().any(is_the_grid)
+                let grid = Value::from(grid.clone());
+                surface != Surface::Hexagons && fields.iter().any(|own| own.field.value == grid)
             })
         };
         let has_show = shown.as_ref().is_some_and(|visual| !is_a_field(visual));

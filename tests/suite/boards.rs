@@ -126,7 +126,8 @@ fn a_piece_keeps_its_name_when_it_moves() {
 #[test]
 fn what_is_left_keeps_its_place() {
     let rules = "game Split(b: grid) {
-          move for c in b.find('.') -> sum(Split(part) for part in b.put(c, '#').regions(orthogonal, '#'))
+          move for c in b.find('.')
+               -> sum(Split(part) for part in b.put(c, '#').regions(orthogonal, '#'))
         }";
     let mut session = session(rules);
     for (position, clicks, left) in [

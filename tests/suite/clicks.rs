@@ -56,8 +56,8 @@ fn play_at_random(game: &mut Match<'_>, turns: usize, title: &str) -> Tally {
 
 #[test]
 fn every_built_in_game_can_be_played_by_clicks() {
-    // In these games one move can be the start of another, as taking from one heap is of taking from
-    // two. Only there may the page have to ask.
+    // In these games one move can be the start of another, as taking from one heap is of taking
+    // from two. Only there may the page have to ask.
     let may_go_on = [
         "Kayles",
         "Mock Turtles",
@@ -102,9 +102,8 @@ fn every_built_in_game_starts_with_moves_for_both_players() {
 
 /// Asserts all the routes of the move that has a label. They are parted by `|`.
 #[track_caller]
-fn assert_routes(rules: &str, position: &str, label: &str, expected: &str) {
-    let mut session = session(rules);
-    let offer = Offer::of(&mut start(&mut session, position));
+fn assert_routes(session: &mut Session, position: &str, label: &str, expected: &str) {
+    let offer = Offer::of(&mut start(session, position));
     let labels: Vec<&str> = offer.moves.iter().map(upstar::Move::label).collect();
     let index = labels.iter().position(|own| *own == label).unwrap_or_else(|| panic!("{labels:?}"));
     let expected: Vec<_> = expected.split_terminator('|').map(places).collect();
@@ -113,6 +112,7 @@ fn assert_routes(rules: &str, position: &str, label: &str, expected: &str) {
 
 #[test]
 fn the_routes_of_built_in_games_are_those_that_a_player_expects() {
+    let mut session = Session::new();
     for (position, label, routes) in [
         (
             r#"Amazons("x..|..o")"#,
@@ -137,6 +137,7 @@ fn the_routes_of_built_in_games_are_those_that_a_player_expects() {
             "c0,4 c0,0 c0,2 | c0,4 c0,2 c0,0",
         ),
         ("MockTurtles({3, 5})", "turn(coin = 3, more = 1, others = {2})", "c0,2 c0,1"),
+        ("Ruler(5)", "turn(first = 2)", "c0,4 c0,1"),
         ("Welter({1, 4})", "slide(from = 4, to = 2)", "c0,4 c0,2"),
         ("SylverCoinage({4, 5})", "name(n = 6)", "c0,5"),
         (r#"SkiJumps("L..|R..|...")"#, "jump((0, 0), (1, 0), (2, 0))", "c0,0 c2,0"),
@@ -159,42 +160,81 @@ fn the_routes_of_built_in_games_are_those_that_a_player_expects() {
         ("Traveling(2, 2)", "go(d = (1, 0), to = (2, 0))", "c2,0"),
         (r#"Reversi("ox.")"#, "pass", ""),
     ] {
-        assert_routes("", position, label, routes);
+        assert_routes(&mut session, position, label, routes);
     }
 }
 
+/// Games of many kinds, spelt in ways that no built-in game is.
+const INVENTIONS: &str = r#"
+game PairLoop(b: grid) {
+  move for (r, c) in b.find('.') -> PairLoop(b.put(b.ray((r, c), east) + [(r, c)], 'x'))
+}
+game TwoLoops(b: grid) {
+  move for r in 0..1 for c in 0..2 if b[(r, c)] == '.'
+       -> TwoLoops(b.put(b.around((r, c), king), '#'))
+}
+game Drop(b: grid) {
+  move for col in 1..b.cols let free = [c for c in b.find('.') if c[1] == col - 1]
+       if len(free) > 0 -> Drop(b.put(max(free), 'x'))
+}
+game Tiles(b: grid) {
+  move for c in b.find('.') for d in [south, east] if b[c + d] == '.'
+       -> Tiles(b.put([c, c + d], '#'))
+}
+game Pegs(b: grid) { move "oo." -> "..o" turned }
+game Lines(b: grid) {
+  move row for r in 0..1 -> Lines(b.put([(r, 0), (r, 1)], 'x'))
+  move col for c in 0..1 -> Lines(b.put([(0, c), (1, c)], 'x'))
+}
+game King(b: grid, at: cell) {
+  move for d in king if b[at + d] == '.' -> King(b.put(at, '#'), at + d)
+}
+game Rook(at: cell) { move for k in 1..at[1] -> Rook(at - (0, k)) }
+game Sorted(h: list<int>) {
+  move for i in indices(h) for k in 1..h[i] -> Sorted(sort(h.put(i, h[i] - k)))
+}
+game Pour(a, b) { move for k in 1..a -> Pour(a - k, b + k) }
+game Divisors(s: set<int>) { move for n in s -> Divisors({k for k in s if n % k != 0}) }
+game Ends(g: graph) {
+  move for u in g.vertices for v in g.neighbours(u) if u < v -> Ends(g.cut((u, v)))
+}
+game Edges(g: graph) { move for e in g.edges -> Edges(g.cut(e)) }
+game Couples(g: graph) { move for s in subsets(g.vertices, 2) -> Couples(g.without(s)) }
+game Word(w: text) { move "xo" -> "" }
+game Bits(n) {
+  move for k in 0..3 if n // pow(2, k) % 2 == 0 -> Bits(n + pow(2, k))
+  show grid(2, 2).put([(k // 2, k % 2) for k in 0..3 if n // pow(2, k) % 2 == 1], 'x')
+}
+game Round(p: list<int>) {
+  move for n in 1..4 if p[n - 1] > 0 -> Round(p.put(n - 1, 0).put(n % 4, p[n % 4] + p[n - 1]))
+  show pits(p[..1], p[2..])
+}"#;
+
 #[test]
 fn games_that_nobody_has_seen_get_routes_in_any_spelling() {
-    let board = "game G(b: grid) { move m";
-    for (rules, position, label, routes) in [
-        // A cell as two ints, in one loop and in two.
-        (format!("{board} for (r, c) in b.find('.') -> G(b.put(b.ray((r, c), east) + [(r, c)], 'x')) }}"), "G(grid(2, 3))", "m(r = 1, c = 0)", "c1,0"),
-        (format!("{board} for r in 0..1 for c in 0..2 if b[(r, c)] == '.' -> G(b.put(b.around((r, c), king), '#')) }}"), "G(grid(2, 3))", "m(r = 1, c = 2)", "c1,2"),
-        // A drop that names only its column, from 1.
-        (format!("{board} for col in 1..b.cols let free = [c for c in b.find('.') if c[1] == col - 1] if len(free) > 0 -> G(b.put(max(free), 'x')) }}"), "G(grid(2, 3))", "m(col = 3)", "c1,2 | c0,2"),
-        // A domino that names one cell and a direction.
-        (format!("{board} for c in b.find('.') for d in [south, east] if b[c + d] == '.' -> G(b.put([c, c + d], '#')) }}"), "G(grid(2, 2))", "m(c = (0, 0), d = (0, 1))", "c0,0 c0,1 | c0,1 c0,0"),
-        // A jump over one's own kind, as in peg solitaire.
-        (format!(r#"{board} "oo." -> "..o" turned }}"#), r#"G(".oo")"#, "m((0, 0), (0, 1), (0, 2))", "c0,2 c0,0"),
-        // A whole row or column.
-        (format!("{board} for r in 0..1 -> G(b.put([(r, 0), (r, 1)], 'x')); move n for c in 0..1 -> G(b.put([(0, c), (1, c)], 'x')) }}"), r#"G("oo|oo")"#, "n(c = 1)", "c0,1 c1,1 | c1,1 c0,1"),
-        ("game G(b: grid, left_king: cell) { left m for d in king if b[left_king + d] == '.' -> G(b.put(left_king, '#'), left_king + d) }".into(), "G(grid(2, 2), (0, 0))", "m(d = (1, 1))", "c1,1"),
-        ("game G(at: cell) { move m for k in 1..at[1] -> G(at - (0, k)) }".into(), "G((2, 3))", "m(k = 2)", "c2,1"),
-        ("game G(h: list<int>) { move m for i in indices(h) for k in 1..h[i] -> G(sort(h.put(i, h[i] - k))) }".into(), "G([2, 4, 4])", "m(i = 2, k = 3)", "2.c0,1"),
-        ("game G(a, b) { move m for k in 1..a -> G(a - k, b + k) }".into(), "G(3, 0)", "m(k = 2)", "c0,1 1.c0,0"),
-        ("game G(s: set<int>) { move m for n in s -> G({k for k in s if n % k != 0}) }".into(), "G(set(1..6))", "m(n = 6)", "c0,6"),
-        ("game G(g: graph) { move m for u in g.vertices for v in g.neighbours(u) if u < v -> G(g.cut((u, v))) }".into(), "G(path(3))", "m(u = 1, v = 2)", "e1 | v1 v2"),
-        ("game G(g: graph) { move m for e in g.edges -> G(g.cut(e)) }".into(), "G(path(3))", "m(e = (1, 2, '.'))", "e1"),
-        ("game G(g: graph) { move m for s in subsets(g.vertices, 2) -> G(g.without(s)) }".into(), "G(path(3))", "m(s = [0, 2])", "v0 v2 | v2 v0"),
-        (r#"game G(w: text) { move m "xo" -> "" }"#.into(), r#"G("xoxo")"#, "m(at = 2)", "c0,2"),
-        // A board that is only a number, one bit for each cell.
-        ("game G(bits) { move m for k in 0..3 if bits // pow(2, k) % 2 == 0 -> G(bits + pow(2, k)); show grid(2, 2).put([(k // 2, k % 2) for k in 0..3 if bits // pow(2, k) % 2 == 1], 'x') }".into(), "G(0)", "m(k = 2)", "c1,0"),
-        // Pits that are counted round the whole board, from 1.
-        ("game G(p: list<int>) { move m for n in 1..4 if p[n - 1] > 0 -> G(p.put(n - 1, 0).put(n % 4, p[n % 4] + p[n - 1])); show pits(p[..1], p[2..]) }".into(), "G([1, 2, 3, 4])", "m(n = 3)", "c0,1"),
+    let mut session = session(INVENTIONS);
+    for (position, label, routes) in [
+        ("PairLoop(grid(2, 3))", "move(r = 1, c = 0)", "c1,0"),
+        ("TwoLoops(grid(2, 3))", "move(r = 1, c = 2)", "c1,2"),
+        ("Drop(grid(2, 3))", "move(col = 3)", "c1,2 | c0,2"),
+        ("Tiles(grid(2, 2))", "move(c = (0, 0), d = (0, 1))", "c0,0 c0,1 | c0,1 c0,0"),
+        (r#"Pegs(".oo")"#, "move((0, 0), (0, 1), (0, 2))", "c0,2 c0,0"),
+        (r#"Lines("oo|oo")"#, "col(c = 1)", "c0,1 c1,1 | c1,1 c0,1"),
+        ("King(grid(2, 2), (0, 0))", "move(d = (1, 1))", "c1,1"),
+        ("Rook((2, 3))", "move(k = 2)", "c2,1"),
+        ("Sorted([2, 4, 4])", "move(i = 2, k = 3)", "2.c0,1"),
+        ("Pour(3, 0)", "move(k = 2)", "c0,1 1.c0,0"),
+        ("Divisors(set(1..6))", "move(n = 6)", "c0,6"),
+        ("Ends(path(3))", "move(u = 1, v = 2)", "e1 | v1 v2"),
+        ("Edges(path(3))", "move(e = (1, 2, '.'))", "e1"),
+        ("Couples(path(3))", "move(s = [0, 2])", "v0 v2 | v2 v0"),
+        (r#"Word("xoxo")"#, "move(at = 2)", "c0,2"),
+        ("Bits(0)", "move(k = 2)", "c1,0"),
+        ("Round([1, 2, 3, 4])", "move(n = 3)", "c0,1"),
     ] {
-        assert_routes(&rules, position, label, routes);
-        let tally = play_at_random(&mut start(&mut session(&rules), position), 4, &rules);
-        assert_eq!(tally.shared, 0, "{rules}");
+        assert_routes(&mut session, position, label, routes);
+        let tally = play_at_random(&mut start(&mut session, position), 4, position);
+        assert_eq!(tally.shared, 0, "{position}");
     }
 }
 
@@ -250,6 +290,7 @@ fn a_move_is_spoken_in_plain_words() {
         (r#"ToadsAndFrogs("TF.")"#, "hop (0, 0) to (0, 2)"),
         (r#"Amazons("x.")"#, "fly from (0, 0) to (0, 1), arrow = (0, 0)"),
         (r#"Konane("xo.")"#, "jump from (0, 0) east, jumps = 1"),
+        (r#"Checkers("...|.o.|x..")"#, "jump from (2, 0)"),
         ("Nim(1) + Nim(2)", "take 1 in part 1"),
         ("SubtractASquare(1)", "take root = 1"),
         (r#"stalk("l")"#, "cut (0, 1, 'l')"),

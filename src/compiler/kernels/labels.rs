@@ -6,7 +6,7 @@
 use crate::board::{Cell, EMPTY, Grid, WILDCARD};
 use crate::engine::game::Move;
 use crate::language::ir::{Clause, MoveLine, Pattern, Variable};
-use crate::language::value::Value;
+use crate::language::value::{Type, Value};
 
 /// A variable with one of these names is written in a phrase as `to (0, 1)`, without an equals
 /// sign.
@@ -73,10 +73,13 @@ impl MoveLine {
     }
 
     /// The variables and their values, such as `from (0, 0) east, jumps = 2`. Any variable named
-    /// `_` is left out.
+    /// `_` is left out, and so is a whole board that follows another variable.
     fn variables_in_words(&self, values: &[Value]) -> String {
-        let named: Vec<(&Variable, &Value)> =
+        let mut named: Vec<(&Variable, &Value)> =
             self.variables.iter().zip(values).filter(|bound| bound.0.name != "_").collect();
+        if named.first().is_some_and(|first| !first.0.ty.is_board()) {
+            named.retain(|bound| !bound.0.ty.is_board());
+        }
         if self.loops_over_edges() {
             let parts = values.iter().filter(|&part| *part != Value::Symbol(EMPTY));
             return Value::tuple(parts.cloned().collect()).to_string();
@@ -86,7 +89,11 @@ impl MoveLine {
             let is_direction = self.directions.contains(&variable.local);
             // `take 2` is clear, but `take root = 2` needs its name.
             let is_clear = match value {
-                Value::Int(_) => named.len() == 1 && variable.name.len() <= 2,
+                Value::Int(_) => {
+                    named.len() == 1
+                        && variable.name.len() <= 2
+                        && !KEYWORDS.contains(&self.name.as_str())
+                }
                 _ => named.len() == 1 || index == 0 && matches!(value, Value::Cell(_)),
             };
             let (gap, word) = match is_direction.then(|| compass(value.cell())).flatten() {
@@ -94,10 +101,7 @@ impl MoveLine {
                 None if PREPOSITIONS.contains(&variable.name.as_str()) => {
                     (" ", format!("{} {value}", variable.name))
                 }
-                None if is_clear && !KEYWORDS.contains(&self.name.as_str()) => {
-                    (" ", value.to_string())
-                }
-                None if is_clear && !matches!(value, Value::Int(_)) => (" ", value.to_string()),
+                None if is_clear => (" ", value.to_string()),
                 None => (", ", assignment((variable, value))),
             };
             words += if index == 0 { "" } else { gap };
@@ -109,10 +113,12 @@ impl MoveLine {
     /// Whether the line's only loop takes apart the edges of a graph, as `for (u, v, mark) in
     /// g.edges` does.
     fn loops_over_edges(&self) -> bool {
-        use crate::language::value::Type::{Int, Symbol};
-        let is_of_three = |clause: &Clause| matches!(clause, Clause::For(Pattern::Tuple(parts), _) if parts.len() == 3);
-        self.variables.iter().map(|variable| &variable.ty).eq(&[Int, Int, Symbol])
-            && self.clauses.iter().any(is_of_three)
+        let has_three_parts = |clause: &Clause| match clause {
+            Clause::For(Pattern::Tuple(parts), _) => parts.len() == 3,
+            _ => false,
+        };
+        let types = self.variables.iter().map(|variable| &variable.ty);
+        types.eq(&[Type::Int, Type::Int, Type::Symbol]) && self.clauses.iter().any(has_three_parts)
     }
 }
 

@@ -211,8 +211,8 @@ impl Click<'_> {
             );
         }
         let trials = trials.into_iter().map(Literal::into_term).chain(self.options());
-        let proposal = |(now, trial)| {
-            let symbol = if let Some(Content::Symbol(symbol)) = now { symbol } else { EMPTY };
+        let proposal = |(now, trial): (Option<Content>, Term)| {
+            let symbol = now.and_then(Content::symbol).unwrap_or(EMPTY);
             Proposal { words: self.words_for_putting(symbol), attempts: vec![trial] }
         };
         self.least_changes(trials, Spot::Cell(cell)).into_iter().map(proposal).collect()
@@ -256,7 +256,9 @@ impl Click<'_> {
     fn marks_vertices(&self) -> bool {
         let mut does = false;
         self.position.program.walk_through_calls(self.position.item().exprs(), &mut |expr| {
-            does |= matches!(expr.as_applied(), Some((Op::Index | Op::Builtin(Builtin::Find), [whole, _])) if whole.ty.is_graph());
+            if let Some((Op::Index | Op::Builtin(Builtin::Find), [whole, _])) = expr.as_applied() {
+                does |= whole.ty.is_graph();
+            }
         });
         does
     }

@@ -205,6 +205,13 @@ fn by_names(items: &[Item], change: &Change, readings: &[Option<Reading>]) -> Ve
     let flights = change.flights(items);
     match clicked[..] {
         [] => return Vec::new(),
+        // Where a number says only how far a piece's effect reaches, the piece is picked up first.
+        [(item, to)]
+            if items[item].as_sheet().is_some_and(|sheet| sheet.first_number().is_some())
+                && let Some(flight) = flights.iter().find(|flight| flight.to == to) =>
+        {
+            gestures = combined(&[vec![(item, flight.from)]], &gestures);
+        }
         // The piece that was picked up is put down. In a row that is shoved, all the pieces move.
         [(item, from)] if !matches!(change.named[..], [Named::Index(_)]) => {
             let own = flights.iter().filter(|flight| (flight.item, flight.from) == (item, from));

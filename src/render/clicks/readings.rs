@@ -1,8 +1,8 @@
 //! The spot that an int of a move stands for, where the rules do not say.
 //!
 //! An int may count squares from 0 or from 1, or pits along the mover's side or round the whole
-//! board. Each such *reading* is tried on all the moves of a line. It is accepted if it always gives
-//! a spot that the move changes.
+//! board. Each such *reading* is tried on all the moves of a line. It is accepted if it always
+//! gives a spot that the move changes.
 
 use crate::render::tabletop::{
     Change, Content, Item, ItemSpot, Kind, Named, Sheet, Spot, content_at,

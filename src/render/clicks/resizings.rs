@@ -1,7 +1,8 @@
 //! The changes of size that the board's editor offers, such as one more row or one more heap.
 //!
-//! Each field is made larger and smaller in the way that its type suggests. The change is then named
-//! by what it does to the picture, so that one more member of a list may be a heap, a pit or a row.
+//! Each field is made larger and smaller in the way that its type suggests. The change is then
+//! named by what it does to the picture, so that one more member of a list may be a heap, a pit or
+//! a row.
 
 use super::proposals::{Edit, Number, Proposal, accepted};
 use crate::board::{Cell, EMPTY, Grid, Shape};
@@ -149,7 +150,8 @@ fn of_field(seat: &Seat, position: &Literal, field: usize) -> Vec<Proposal> {
 /// Rows and columns come and go at the bottom and the right, or else at the top and the left.
 fn of_grid(grid: &Grid, kind: Option<Kind>, with: impl Fn(Value) -> Literal) -> Vec<Proposal> {
     let shape = grid.shape();
-    let (rows, cols) = (i64::from(shape.rows), i64::from(shape.cols));
+    let rows = i64::from(shape.rows);
+    let cols = i64::from(shape.cols);
     // A row of boxes is a row of lines and a row of dots.
     let is_dots = kind == Some(Kind::Board(Surface::Dots));
     let step = if is_dots { 2 } else { 1 };

@@ -91,8 +91,8 @@ impl Use {
                 let y = y + font.baseline();
                 let text = escaped(text);
                 format!(
-                    "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {paint}{anchor}{slant}>\
-                     {text}</text>\n"
+                    "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {paint}\
+                     {anchor}{slant}>{text}</text>\n"
                 )
             }
             _ if self != Self::Play => String::new(),
@@ -102,7 +102,8 @@ impl Use {
                 let Target { place, description, radius, outline } = &**target;
                 format!(
                     "<polygon data-place=\"{place}\" data-name=\"{}\" data-x=\"{x:.1}\" \
-                     data-y=\"{y:.1}\" data-r=\"{radius:.1}\" points=\"{}\" fill=\"transparent\"/>\n",
+                     data-y=\"{y:.1}\" data-r=\"{radius:.1}\" points=\"{}\" \
+                     fill=\"transparent\"/>\n",
                     escaped(description),
                     listed(outline)
                 )

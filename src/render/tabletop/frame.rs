@@ -18,8 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const LARGEST_TILE: usize = 6;
 
 pub struct Frame {
-    /// The first item that lay here, with the details of the latest. It says how the frame is drawn,
-    /// and a graph is laid out by it.
+    /// The first item that lay here, with the details of the latest. It says how the frame is
+    /// drawn, and a graph is laid out by it.
     pub model: Item,
     /// The most rows and columns that a sheet has needed here.
     pub size: Cell,
@@ -89,10 +89,7 @@ impl Frame {
         let owners = game.and_then(Literal::of_term).and_then(|position| {
             ask_rules(|budget| Ok::<_, Failure>(position.owners(budget).clone()))
         });
-        let symbols = model.contents().filter_map(|(_, content)| match content {
-            Content::Symbol(symbol) => Some(symbol),
-            Content::Number(_) => None,
-        });
+        let symbols = model.contents().filter_map(|(_, content)| content.symbol());
         let owners = owners.unwrap_or_default().among(symbols);
         Self {
             model,
@@ -216,7 +213,8 @@ impl Frame {
                 Some(&piece) => Some(piece),
                 None if placed.contains(&spot) && is_tile => {
                     let is_joined = |other: &Spot| distance(spot, *other) == 1;
-                    let has_glyph = matches!(now, Some(Content::Symbol(own)) if item.glyph(Some(own)).is_some());
+                    let symbol = now.and_then(Content::symbol);
+                    let has_glyph = symbol.is_some() && item.glyph(symbol).is_some();
                     (!has_glyph && (is_covered || placed.iter().any(is_joined))).then_some(tile)
                 }
                 None if is_covered && named.contains(&spot) && is_claimed(item, spot) => {

@@ -2,7 +2,8 @@
 
 use super::change::{Change, Origin, shifted};
 use super::frame::{Berth, Frame};
-use super::items::{Content, Item, Look, Spot};
+use super::items::{Content, Item, Spot};
+use super::look::Look;
 use super::parts::Part;
 use super::seat::{Place, Seat};
 use super::winning;

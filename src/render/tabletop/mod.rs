@@ -2,8 +2,8 @@
 //!
 //! A position knows less than its players see. A row of skittles that has fallen apart is a sum of
 //! numbers, and a covered cell does not say whose domino covers it. So the history of a match is
-//! replayed here, to give each thing a place that it keeps. `figures` draws the result, and `clicks`
-//! says what a click on it means.
+//! replayed here, to give each thing a place that it keeps. `figures` draws the result, and
+//! `clicks` says what a click on it means.
 //!
 //! | Term | Meaning | File |
 //! |---|---|---|
@@ -22,8 +22,10 @@ mod change;
 mod faces;
 mod fitting;
 mod frame;
+mod graph_comparison;
 mod history;
 mod items;
+mod look;
 mod named;
 mod parts;
 mod seat;

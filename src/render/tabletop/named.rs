@@ -58,7 +58,7 @@ impl Named {
                 (Value::Int(n), _) if gives_vertices(source) => named.push(Self::Vertex(*n)),
                 (Value::Int(n), _) if is_index(line, *local, source) => named.push(Self::Index(*n)),
                 (Value::Cell(step), _) if line.directions.contains(local) => {
-                    named.push(Self::Step(*step))
+                    named.push(Self::Step(*step));
                 }
                 // Any other cell from a constant list is a pair of amounts.
                 (Value::Cell(_), _) if source.free_locals().is_empty() => {}

@@ -1,4 +1,5 @@
-//! A part of the present position as it lies on the table, and the places at which it can be clicked.
+//! A part of the present position as it lies on the table, and the places at which it can be
+//! clicked.
 
 use super::ask_rules;
 use super::change::{Change, ItemSpot};

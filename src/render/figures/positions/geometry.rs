@@ -80,7 +80,8 @@ impl Geometry {
         let length = self.line_length().min(cols);
         let lines = if length < cols { (cols + length - 1) / length } else { rows } as f64;
         let (across, down) = self.pitch();
-        let (width, height) = (length as f64 * across, lines * down);
+        let width = length as f64 * across;
+        let height = lines * down;
         match self.kind {
             Kind::Board(Surface::Hexagons) => {
                 (width + (lines - 1.0).max(0.0) * SIDE / 2.0, height + HEXAGON_RADIUS / 2.0)
@@ -120,7 +121,8 @@ impl Geometry {
 
     /// The centre and the size of the least rectangle round two square cells.
     pub fn span(&self, first: Cell, last: Cell) -> (Point, Point) {
-        let (a, b) = (self.centre(first), self.centre(last));
+        let a = self.centre(first);
+        let b = self.centre(last);
         let centre = (f64::midpoint(a.0, b.0), f64::midpoint(a.1, b.1));
         (centre, ((b.0 - a.0).abs() + SIDE, (b.1 - a.1).abs() + SIDE))
     }

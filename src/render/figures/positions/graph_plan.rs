@@ -104,14 +104,18 @@ pub fn free_points(graph: &Graph, left: f64) -> BTreeMap<i64, Point> {
     let components = if is_scattered { vec![graph.clone()] } else { graph.components() };
     let widest_row = 1.5 * (graph.order() as f64).sqrt();
     let mut points = BTreeMap::new();
-    let (mut x, mut y, mut row_height) = (0.0, 0.0, 0.0f64);
+    let mut x = 0.0;
+    let mut y = 0.0;
+    let mut row_height = 0.0f64;
     for component in &components {
         // When the budget for writing has run out, the picture is thrown away.
         let layout =
             if meter::spend(1) { lay_out(component) } else { vec![(0.0, 0.0); component.order()] };
         let Some((corner, size)) = bounds(layout.iter().copied()) else { continue };
         if x > 0.0 && x + size.0 > widest_row {
-            (x, y, row_height) = (0.0, y + row_height + GAP, 0.0);
+            x = 0.0;
+            y += row_height + GAP;
+            row_height = 0.0;
         }
         let on_page = |point: Point| {
             (left + (point.0 - corner.0 + x) * EDGE_LENGTH, (point.1 - corner.1 + y) * EDGE_LENGTH)

@@ -198,7 +198,8 @@ impl Painter<'_> {
             let radius = self.radius() + 3.0;
             let holding = self.face_of_vertex(name).unwrap_or(Face::Empty).name();
             let (outline, description) = if self.model.ground == Some(name) {
-                let (left, right) = (-centre.0, figure.width - centre.0);
+                let left = -centre.0;
+                let right = figure.width - centre.0;
                 (
                     vec![(left, 0.0), (right, 0.0), (right, VERTEX_RADIUS), (left, VERTEX_RADIUS)],
                     "the ground".into(),
@@ -245,7 +246,8 @@ impl Painter<'_> {
         }
     }
 
-    /// The point of an edge at which to mark it. It is the middle, unless another edge passes close.
+    /// The point of an edge at which to mark it. It is the middle, unless another edge passes
+    /// close.
     fn clearest_point(&self, index: usize) -> Point {
         const ENOUGH: f64 = 17.0;
         let curves = &self.plan.curves;

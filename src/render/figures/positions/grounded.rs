@@ -30,7 +30,8 @@ pub fn plan(graph: &Graph, ground: i64, edges: &[Edge]) -> Plan {
     let end =
         |own: i64, other: i64| if own == ground { (points[&other].0, 0.0) } else { points[&own] };
     let curve = |(&(u, v, _), (index, count)): (&Edge, (usize, usize))| {
-        let (a, b) = (end(u, v), end(v, u));
+        let a = end(u, v);
+        let b = end(v, u);
         if u == v {
             return Curve::self_loop(a, STEP * (1.0 + 0.5 * index as f64));
         }

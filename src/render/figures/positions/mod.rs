@@ -4,6 +4,7 @@
 //! row of its summands, and has no history. `playing` draws a match, which also has coordinates,
 //! marks and things to click.
 
+mod board;
 mod geometry;
 mod glyphs;
 mod graph_layout;

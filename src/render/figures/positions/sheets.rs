@@ -1,9 +1,9 @@
 //! Pictures of boards, heaps, coins and pits. `surfaces` draws what lies under the pieces, and this
 //! file adds the pieces, the winning line and the targets.
 
+use super::board::Board;
 use super::geometry::SIDE;
 use super::glyphs::Pen;
-use super::surfaces::Board;
 use super::view::{TargetShape, View};
 use crate::board::Cell;
 use crate::language::value::{Glyph, Surface};
@@ -250,7 +250,8 @@ fn target_of_cell(board: &Board<'_>, cell @ (row, col): Cell) -> TargetShape {
     }
 }
 
-/// A cut is a chain of diamonds, one for each cell along it, so that cuts that cross do not overlap.
+/// A cut is a chain of diamonds, one for each cell along it, so that cuts that cross do not
+/// overlap.
 fn target_of_cut(board: &Board<'_>, corner: Cell, is_upright: bool) -> TargetShape {
     const HALF_WIDTH: f64 = 0.36 * SIDE;
     let length = board.length_of_cut(corner, is_upright);
