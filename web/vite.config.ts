@@ -7,6 +7,10 @@ import { manual } from "./manual.config.ts";
 
 const LARGEST_PAGE = 6_000_000;
 
+/** The style sheet embeds these fonts. Vite gathers the licences of scripts only. */
+const FONTS = ["@fontsource-variable/inter", "@fontsource-variable/jetbrains-mono", "@fontsource/source-serif-4"];
+const licenceOf = (font: string): string => `## ${font}\n\n${readFileSync(`node_modules/${font}/LICENSE`, "utf8")}`;
+
 function embedded(): Plugin {
   const modules: Record<string, () => unknown> = {
     "embedded:wasm": () => gzipSync(readFileSync("dist/upstar.wasm"), { level: 9 }).toString("base64"),
@@ -33,7 +37,7 @@ function oneFile(): Plugin {
       // Nothing but this script can run, and nothing can be fetched.
       const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'`;
       const head = `<meta http-equiv="Content-Security-Policy" content="${policy}" /><style>${take("page.css")}</style>`;
-      const licences = `<!--\n${take("licences.md").replaceAll("--", "- -")}-->\n`;
+      const licences = `<!--\n${[take("licences.md"), ...FONTS.map(licenceOf)].join("\n").replaceAll("--", "- -")}-->\n`;
       const page = take("index.html")
         .replace(/<script[^>]*><\/script>|<link rel="stylesheet"[^>]*>/g, "")
         .replace("</head>", () => `${head}</head>`)

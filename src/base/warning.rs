@@ -49,7 +49,8 @@ impl Warning {
     /// the two alike.
     pub fn to_error(&self) -> Error {
         let Self { message, help, span, related, .. } = self.clone();
-        Error(Box::new(Details { message, help, span, related, ..Details::default() }))
+        let details = Details { message, help, span, related, ..Details::default() };
+        Error(details.into())
     }
 
     pub(crate) fn new(code: &str, span: &Span, message: impl Into<String>) -> Self {

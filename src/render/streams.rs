@@ -34,11 +34,20 @@ impl Progress<'_> {
         self.table.map(|table| table.cases.len() as u64)
     }
 
-    /// A copy of a table with the results that it has so far. It is `None` for a `check`. It has no
-    /// warnings, since those are known only when the work ends.
-    pub fn table_so_far(&self) -> Option<Answer> {
-        let table = Finding::Table(self.table?.clone());
-        Some(Answer::new(self.question.clone(), table, Vec::new(), self.quota.clone()))
+    /// Brings a copy of this table up to its results so far, and makes the copy if there is none.
+    /// It does nothing for a `check`. The copy has no warnings, since those are known only when the
+    /// work ends.
+    pub fn copy_table_to(&self, copy: &mut Option<Answer>) {
+        let Some(table) = self.table else { return };
+        if let Some(Answer { finding: Finding::Table(own), question, .. }) = copy
+            && question.contains(self.question)
+            && let Some(new) = table.results.get(own.results.len()..)
+        {
+            own.results.extend_from_slice(new);
+        } else {
+            let rows = Finding::Table(table.clone());
+            *copy = Some(Answer::new(self.question.clone(), rows, Vec::new(), self.quota.clone()));
+        }
     }
 }
 

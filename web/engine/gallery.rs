@@ -9,8 +9,11 @@ use upstar::{Error, Player, Session, Source};
 /// A picture shows its game after this many moves, so that it has some pieces on its board.
 const MOVES_SHOWN: usize = 4;
 
-/// A game's file, rearranged for the editor. Its sample questions move out of the header, to stand
-/// between its rules and its checks, so that they are answered first.
+/// A line of comment that is shorter than this was ended on purpose.
+const SHORTEST_WRAPPED_LINE: usize = 80;
+
+/// A game's file, rearranged for the editor. Its position to play and its sample questions move
+/// out of the header, to stand between its rules and its checks.
 fn program(game: &BuiltInGame) -> String {
     let parts = outline(&Source::new("game", game.text));
     let first_question = parts.iter().find(|part| part.kind == PartKind::Question);
@@ -20,7 +23,26 @@ fn program(game: &BuiltInGame) -> String {
     let is_header =
         |line: &str| ["# Try:", "# Kind:", "# Play:"].iter().any(|own| line.starts_with(own));
     let rules: Vec<&str> = rules.lines().filter(|line| !is_header(line)).collect();
-    format!("{}\n\n{}{checks}", rules.join("\n"), game.samples.join("\n"))
+    let samples = game.samples.join("\n");
+    unwrapped(&format!("{}\n\n# Play: {}\n\n{samples}{checks}", rules.join("\n"), game.start))
+}
+
+/// A program with each paragraph of comment on one line. The editor is narrower than the files, and
+/// would wrap their lines a second time.
+fn unwrapped(program: &str) -> String {
+    let mut text = String::new();
+    let mut was_wrapped = false;
+    for line in program.lines() {
+        match line.strip_prefix("# ") {
+            Some(words) if was_wrapped => {
+                text.pop();
+                text.extend([" ", words, "\n"]);
+            }
+            _ => text.extend([line, "\n"]),
+        }
+        was_wrapped = line.starts_with("# ") && line.len() >= SHORTEST_WRAPPED_LINE;
+    }
+    text
 }
 
 /// A game's picture after a few moves, which are spread over those on offer. It stops before a move

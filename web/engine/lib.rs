@@ -13,6 +13,7 @@ mod play;
 mod positions;
 mod protocol;
 mod questions;
+mod rows;
 mod sessions;
 
 use cap::Cap;
@@ -63,6 +64,12 @@ impl Host for WorkerHost {
 
     fn memory_in_use(&self) -> usize {
         ALLOCATOR.allocated()
+    }
+
+    /// All long work asks this often, so it is the chance to send the rows that are waiting.
+    fn is_interrupted(&self) -> bool {
+        rows::send_if_due();
+        false
     }
 
     fn count_positions(&self, more: u64) {

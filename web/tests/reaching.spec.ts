@@ -100,6 +100,7 @@ for (const [colorScheme, viewport] of [
   ["dark", PHONE],
 ] as const) {
   test(`axe finds nothing on any screen, ${colorScheme} at ${viewport.width} px`, async ({ page }) => {
+    test.slow();
     const show = (pane: string) => viewport === PHONE && page.click(`#tab-${pane}`);
     const choose = async (name: string) => {
       if (viewport === PHONE) await button(page, "Menu").click();
@@ -109,7 +110,7 @@ for (const [colorScheme, viewport] of [
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await visit(page);
     await show("rules");
-    await write(page, "why(Kayles(4))\ntable outcome(Nim(n)) for n in 0..4\ntree(Nim(5))\ncheck 1 > 2\noops");
+    await write(page, "why(Kayles(4))\ntable outcome(Nim(n)) for n in 0..4\ntree(Kayles(6))\ncheck 1 > 2\noops");
     await page.keyboard.press("Control+f");
     await settled(page);
     await expectAccessible(page, "rules");
@@ -153,7 +154,7 @@ test("mistakes are underlined where they stand, and help and completion know the
   await write(page, "# Doubles.\ndef twice(n) = 2 * n\n");
   const completeWith = async (key: string) => {
     await page.keyboard.type("twi");
-    await expect(page.getByRole("option")).toHaveText("twice(n: int): int");
+    await expect(page.locator(".cm-tooltip").getByRole("option")).toHaveText("twice(n: int): int");
     // CodeMirror ignores keys in the first moment of a completion, since they were typed without seeing it.
     await page.waitForTimeout(150);
     await page.keyboard.press(key);

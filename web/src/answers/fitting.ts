@@ -5,6 +5,9 @@
 /** A cell with more characters than this may wrap. Any other stays on one line. */
 const LONGEST_UNBROKEN = 16;
 
+/** The style sheet's `border-spacing`, in pixels. */
+const SPACING = 2;
+
 type Grid = HTMLTableCellElement[][];
 
 const gridOf = (table: HTMLTableElement): Grid => [...table.rows].map((row) => [...row.cells]);
@@ -32,8 +35,11 @@ function splitIntoBands(table: HTMLTableElement, room: number): void {
   const [labelWidth = 0, ...widths] = (grid[0] ?? []).map((cell) => cell.getBoundingClientRect().width);
   if (table.offsetWidth <= room || widths.length < 2) return;
   // Bands have equally many columns, so that a pattern with that period lines up.
-  const most = Math.max(Math.floor((room - labelWidth - 2) / Math.max(...widths)), 1);
+  const most = Math.max(Math.floor((room - labelWidth) / (Math.max(...widths) + SPACING)), 1);
   const columns = Math.ceil(widths.length / Math.ceil(widths.length / most));
+  // With equal widths too, the columns of one band stand under those of another.
+  if (table.className === "strip")
+    for (const cell of grid[0]?.slice(1) ?? []) cell.style.minWidth = `${Math.max(...widths)}px`;
   const bands: HTMLTableElement[] = [];
   for (let start = 1; start <= widths.length; start += columns) {
     const labelOf = (cells: HTMLTableCellElement[]): HTMLTableCellElement[] =>
@@ -41,9 +47,7 @@ function splitIntoBands(table: HTMLTableElement, room: number): void {
         .slice(0, 1)
         .map((label) => (start === 1 ? label : (label.cloneNode(true) as HTMLTableCellElement)));
     const rows = grid.map((cells) => [...labelOf(cells), ...cells.slice(start, start + columns)]);
-    const band = tableOf(rows, table.className);
-    band.style.setProperty("--cell-width", `${table.className ? Math.max(...widths) : 0}px`);
-    bands.push(band);
+    bands.push(tableOf(rows, table.className));
   }
   table.replaceWith(...bands);
 }

@@ -38,6 +38,7 @@ export function BoardView(): JSX.Element {
   const on = isEditing ? current : moves;
   const { picked = [], edits } = picking?.on === on ? picking : {};
   const { complete, next } = useMemo(() => choicesAfter(picked, moves), [picking, moves]);
+  const starts = useMemo(() => choicesAfter([], moves).next, [moves]);
   const good = goodMoves.value instanceof Set ? goodMoves.value : undefined;
   const isLive = (target: SVGElement): boolean =>
     isEditing || next.has(target.dataset.place ?? "") || picked.includes(target.dataset.place ?? "");
@@ -51,8 +52,11 @@ export function BoardView(): JSX.Element {
   useLayoutEffect(() => void (frame.current && showPicture(frame.current, picture)), [picture]);
   useLayoutEffect(() => {
     if (!frame.current) return;
-    for (const target of targets(frame.current))
+    for (const target of targets(frame.current)) {
       target.setAttribute("aria-disabled", String(!isLive(target)));
+      // Places can overlap, as a vertex does its edges. One that means nothing lets the click through.
+      target.classList.toggle("dead", !isLive(target) && !starts.has(target.dataset.place ?? ""));
+    }
     const underCursor = cursorTarget();
     if (underCursor) frame.current.setAttribute("aria-activedescendant", underCursor.id);
     else frame.current.removeAttribute("aria-activedescendant");

@@ -63,7 +63,7 @@ function Starts({ starts }: { starts: Record<Player, Assessment> }): JSX.Element
   return (
     <>
       {shown.map((player) => (
-        <Assessed key={player} assessment={starts[player]} prefix={`If ${player} starts:`} />
+        <Assessed key={player} assessment={starts[player]} prefix={shown.length > 1 ? `If ${player} starts:` : undefined} />
       ))}
     </>
   );

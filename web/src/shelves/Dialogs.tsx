@@ -65,7 +65,7 @@ export function Dialogs(): JSX.Element {
   return (
     <dialog
       ref={element}
-      class={shown?.kind}
+      data-kind={shown?.kind}
       aria-labelledby="dialog-title"
       onClose={() => element.current?.open || close()}
       onMouseDown={(event) => event.target === element.current && close()}
