@@ -49,8 +49,7 @@ impl Warning {
     /// the two alike.
     pub fn to_error(&self) -> Error {
         let Self { message, help, span, related, .. } = self.clone();
-        let details = Details { message, help, span, related, ..Details::default() };
-        Error(details.into())
+        Error(Box::new(Details { message, span, related, help, ..Details::default() }))
     }
 
     pub(crate) fn new(code: &str, span: &Span, message: impl Into<String>) -> Self {
