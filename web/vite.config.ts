@@ -8,8 +8,13 @@ import { manual } from "./manual.config.ts";
 const LARGEST_PAGE = 6_000_000;
 
 /** The style sheet embeds these fonts. Vite gathers the licences of scripts only. */
-const FONTS = ["@fontsource-variable/inter", "@fontsource-variable/jetbrains-mono", "@fontsource/source-serif-4"];
-const licenceOf = (font: string): string => `## ${font}\n\n${readFileSync(`node_modules/${font}/LICENSE`, "utf8")}`;
+const FONTS = [
+  "@fontsource-variable/inter",
+  "@fontsource-variable/jetbrains-mono",
+  "@fontsource/source-serif-4",
+];
+const licenceOf = (font: string): string =>
+  `## ${font}\n\n${readFileSync(`node_modules/${font}/LICENSE`, "utf8")}`;
 
 function embedded(): Plugin {
   const modules: Record<string, () => unknown> = {

@@ -110,7 +110,10 @@ for (const [colorScheme, viewport] of [
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await visit(page);
     await show("rules");
-    await write(page, "why(Kayles(4))\ntable outcome(Nim(n)) for n in 0..4\ntree(Kayles(6))\ncheck 1 > 2\noops");
+    await write(
+      page,
+      "why(Kayles(4))\ntable outcome(Nim(n)) for n in 0..4\ntree(Kayles(6))\ncheck 1 > 2\noops",
+    );
     await page.keyboard.press("Control+f");
     await settled(page);
     await expectAccessible(page, "rules");

@@ -163,6 +163,11 @@ class Guess(Answer):
         return self._json["value"]["check"]  # type: ignore[no-any-return]
 
     @property
+    def prove(self) -> str | None:
+        """If the rule is proved, the statement that gives its proof in full."""
+        return self._json["value"].get("prove")  # type: ignore[no-any-return]
+
+    @property
     def exceptions(self) -> list[tuple[int, ...]]:
         return [tuple(case) for case in self._json["value"]["exceptions"] or []]
 

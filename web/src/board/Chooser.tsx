@@ -60,8 +60,8 @@ export function Chooser({ choices, beside, keepClear }: Props): JSX.Element {
   };
   return (
     <div id="chooser" class="menu" role="group" aria-label="Choose" ref={menu} onKeyDown={onKeyDown}>
-      {choices.map(({ words, choose }) => (
-        <button key={words} onClick={choose}>
+      {choices.map(({ words, choose }, index) => (
+        <button key={index} onClick={choose}>
           {words}
         </button>
       ))}

@@ -63,7 +63,11 @@ function Starts({ starts }: { starts: Record<Player, Assessment> }): JSX.Element
   return (
     <>
       {shown.map((player) => (
-        <Assessed key={player} assessment={starts[player]} prefix={shown.length > 1 ? `If ${player} starts:` : undefined} />
+        <Assessed
+          key={player}
+          assessment={starts[player]}
+          prefix={shown.length > 1 ? `If ${player} starts:` : undefined}
+        />
       ))}
     </>
   );
