@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 import upstar
 from upstar import Left, Match, Player, Right
 

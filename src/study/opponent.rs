@@ -39,6 +39,12 @@ const SHARE_FOR_A_FORCED_MOVE: f64 = 0.05;
 /// In a solved position, each way of choosing among the moves gets this share of the time.
 const SHARE_FOR_CHOOSING: f64 = 0.1;
 
+/// Neither of those two shares is longer than this, so that such a reply seems to come at once.
+const LONGEST_MOMENT: Duration = Duration::from_millis(100);
+
+/// With more moves than this, a moment is too short to rank them.
+const MOST_MOVES_TO_RANK: usize = 10_000;
+
 /// The ticks that the solver first has for each option of a solved position. They then double.
 const FIRST_TICKS_FOR_AN_OPTION: u64 = 10_000;
 
@@ -93,8 +99,11 @@ pub fn think(
     // The session's own time limit may come sooner.
     let time = engine.budget.time_left().map_or(time, |left| left.min(time));
     let is_forced = moves.iter().all(|step| step.upshot() == moves[0].upshot());
-    let share = if is_forced { SHARE_FOR_A_FORCED_MOVE } else { 1.0 - SHARE_KEPT_BACK };
-    let time = time.mul_f64(share);
+    let time = if is_forced {
+        time.mul_f64(SHARE_FOR_A_FORCED_MOVE).min(LONGEST_MOMENT)
+    } else {
+        time.mul_f64(1.0 - SHARE_KEPT_BACK)
+    };
     let end = engine.budget.host().now().saturating_add(time);
 
     let mut deliberation = engine.take_deliberation();
@@ -131,14 +140,15 @@ impl Thinker<'_> {
 
     fn choose(&mut self, is_forced: bool) -> Result<(usize, Opinion), Failure> {
         let solution = self.solve_or_search()?;
+        if let Some(solution) = solution
+            && let Some(index) = if is_forced { Some(0) } else { self.move_that_keeps(solution)? }
+        {
+            return Ok((index, Opinion::Solved(solution)));
+        }
+        // A result without a move that keeps it would promise what the move may throw away.
         let survey = self.deliberation.survey();
-        let favourite = survey.ranking[0];
-        Ok(match (solution, survey.proved) {
-            (Some(solution), _) if is_forced => (0, Opinion::Solved(solution)),
-            (Some(solution), _) => (self.move_that_keeps(solution)?, Opinion::Solved(solution)),
-            (None, Some(winner)) => (favourite, Opinion::Solved(Solution { winner, score: None })),
-            (None, None) => (favourite, Opinion::Estimated(survey.tally)),
-        })
+        let proved = survey.proved.map(|winner| Opinion::Solved(Solution { winner, score: None }));
+        Ok((survey.ranking[0], proved.unwrap_or(Opinion::Estimated(survey.tally))))
     }
 
     /// Shares the time between the solver and the tree search, until one of them has the result.
@@ -148,18 +158,22 @@ impl Thinker<'_> {
         // A win that the tree has proved is played out by that proof, so that it makes progress.
         let deliberation = &mut self.deliberation;
         let recalled = attempt(self.engine, self.time, |_| deliberation.recalls_a_win())?;
-        if recalled == Some(true) && !has_scores && self.search(1.0)? {
+        if recalled == Some(true) && !has_scores && self.search(self.time_left())? {
             return Ok(None);
         }
         if let Some(solution) = self.first_try_of_solver()? {
             return Ok(Some(solution));
         }
-        if !self.search(FIRST_SHARE_OF_TREE)? {
+        if !self.search(self.share(FIRST_SHARE_OF_TREE))? {
             let hope = self.hope()?;
             if let Some(solution) = self.solve(self.share(hope), u64::MAX)? {
                 return Ok(Some(solution));
             }
-            self.search(1.0)?;
+            // A search that meets the memory limit stops early, and the solver's tables are
+            // dropped. A second one then has room.
+            if !self.search(self.time_left())? && !self.time_left().is_zero() {
+                self.search(self.time_left())?;
+            }
         }
         // The tree proves only who wins a scoring game, so any time that is left goes on the margin.
         if has_scores { self.solve(self.time_left(), u64::MAX) } else { Ok(None) }
@@ -197,33 +211,37 @@ impl Thinker<'_> {
         Ok(solution.flatten())
     }
 
-    /// Gives the tree search a share of the time, and returns whether it has proved the result.
-    fn search(&mut self, share: f64) -> Result<bool, Failure> {
-        let time = self.share(share);
+    /// Gives the tree search some time, and returns whether it has proved the result.
+    fn search(&mut self, time: Duration) -> Result<bool, Failure> {
         attempt(self.engine, time, |_| self.deliberation.search())?;
         Ok(self.deliberation.survey().proved.is_some())
     }
 
-    /// A move that keeps the result which the solver has found.
+    /// A move that keeps the result which the solver has found, if there is time to find one.
     ///
     /// In a game that is small enough to list, it wins soonest or loses latest. Otherwise the tree
     /// search ranks the moves, so that a winner takes a short win if there is one, and a player who
     /// cannot win makes the move against which a mistake is likeliest.
-    fn move_that_keeps(&mut self, solution: Solution) -> Result<usize, Failure> {
-        let Self { turn, moves, repetition, .. } = *self;
-        let index_of = |found: Move| moves.iter().position(|step| step.upshot() == found.upshot());
-        if turn.lead.is_none() && solution.winner != Winner::Draw {
-            let swiftest = attempt(self.engine, self.share(SHARE_FOR_CHOOSING), |engine| {
-                engine.swiftest(&turn.position, turn.mover, moves)
-            })?;
-            if let Some(index) = swiftest.flatten() {
-                return Ok(index);
+    fn move_that_keeps(&mut self, solution: Solution) -> Result<Option<usize>, Failure> {
+        let Self { turn, moves, .. } = *self;
+        let has_scores = turn.lead.is_some();
+        let moment = |thinker: &Self| thinker.share(SHARE_FOR_CHOOSING).min(LONGEST_MOMENT);
+        if moves.len() <= MOST_MOVES_TO_RANK {
+            if !has_scores && solution.winner != Winner::Draw {
+                let time = moment(self);
+                let swiftest =
+                    |engine: &mut Engine| engine.swiftest(&turn.position, turn.mover, moves);
+                if let Some(index) = attempt(self.engine, time, swiftest)?.flatten() {
+                    return Ok(Some(index));
+                }
             }
+            self.search(moment(self))?;
         }
-        let is_proved = self.search(SHARE_FOR_CHOOSING)?;
-        let mut ranking = self.deliberation.survey().ranking.clone();
-        if turn.lead.is_none() && (is_proved || solution.winner == turn.mover.other().into()) {
-            return Ok(ranking[0]);
+        let survey = self.deliberation.survey();
+        let mut ranking = survey.ranking.clone();
+        if !has_scores && (survey.proved.is_some() || solution.winner == turn.mover.other().into())
+        {
+            return Ok(Some(ranking[0]));
         }
 
         let mut is_ranked = vec![false; moves.len()];
@@ -231,25 +249,31 @@ impl Thinker<'_> {
         ranking.extend((0..moves.len()).filter(|&index| !is_ranked[index]));
         let find = |engine: &mut Engine| first_to_keep(engine, turn, moves, &ranking, solution);
         let time = self.time_left();
-        let Some(index) = attempt(self.engine, time, find)?.flatten() else {
-            return Ok(ranking[0]);
-        };
-        if turn.lead.is_some() || solution.winner == Winner::Draw {
-            return Ok(index);
+        match attempt(self.engine, time, find)?.flatten() {
+            Some(index) if !has_scores && solution.winner != Winner::Draw => {
+                Ok(Some(self.making_progress(index, &ranking)?))
+            }
+            found => Ok(found),
         }
+    }
 
-        // Where play can go round, a move that keeps a win may come no nearer to it.
-        let progressing = attempt(self.engine, self.time_left(), |engine| {
+    /// Where play can go round, a move that keeps a win may come no nearer to it. Given the index of
+    /// a winning move, this finds one that does, if there is time.
+    fn making_progress(&mut self, winning: usize, ranking: &[usize]) -> Result<usize, Failure> {
+        let Self { turn, moves, repetition, .. } = *self;
+        let time = self.time_left();
+        let found = attempt(self.engine, time, |engine| {
             let repetition = repetition.map_or_else(|| turn.repetition(engine), Ok)?;
             if repetition == Repetition::Impossible {
                 return Ok(None);
             }
-            let others = ranking.iter().filter(|&&other| other != index);
+            let others = ranking.iter().filter(|&&other| other != winning);
             let ordered: Vec<Move> =
-                [&index].into_iter().chain(others).map(|&at| moves[at].clone()).collect();
+                [&winning].into_iter().chain(others).map(|&at| moves[at].clone()).collect();
             engine.winning_move(&turn.position, turn.mover, &ordered, repetition)
         })?;
-        Ok(progressing.flatten().and_then(index_of).unwrap_or(index))
+        let index_of = |found: Move| moves.iter().position(|step| step.upshot() == found.upshot());
+        Ok(found.flatten().and_then(index_of).unwrap_or(winning))
     }
 }
 

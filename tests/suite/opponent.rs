@@ -245,3 +245,12 @@ fn the_prompt_says_whether_it_knows_or_estimates() {
     assert_mentions(&estimated, &["Right plays", "up to 0.2 s", "The engine would play:"]);
     assert_eq!(estimated.matches("Not solved; ").count(), 2, "{estimated}");
 }
+
+#[test]
+fn the_one_winning_move_is_found_among_very_many() {
+    let (mut session, _) = session("");
+    let mut game = start(&mut session, "Nim(20000) + Nim(77)");
+    let assessment = game.think(10 * TIME).unwrap();
+    game.make(assessment.best_move().unwrap()).unwrap();
+    assert_eq!(game.position().to_string(), "Nim(77) + Nim(77)");
+}

@@ -2,6 +2,10 @@
 
 use crate::support::{answers, answers_with, assert_mentions, objects, refusal};
 use serde_json::{Value as Json, json};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+use upstar::{ErrorKind, Host, Session, Settings};
 
 fn report(script: &str) -> Json {
     objects(&answers_with(&["--format", "json"], script)).pop().unwrap()["value"].take()
@@ -75,4 +79,28 @@ fn mistakes_are_refused_and_the_name_is_still_free() {
     assert_mentions(&refusal(2, faulty), &["stdin:1:", "zero"]);
     assert_mentions(&refusal(2, "playtest(sided(1, 0))"), &["no moves to list"]);
     assert_eq!(answers("def playtest(n) = n + 1\nplaytest(2)"), "3");
+}
+
+#[test]
+fn a_playtest_counts_its_progress_and_can_be_stopped() {
+    /// It interrupts the work once that has reported some thousands of positions.
+    struct Impatient(AtomicU64);
+
+    impl Host for Impatient {
+        fn now(&self) -> Duration {
+            Duration::ZERO
+        }
+
+        fn count_positions(&self, more: u64) {
+            self.0.fetch_add(more, Relaxed);
+        }
+
+        fn is_interrupted(&self) -> bool {
+            self.0.load(Relaxed) > 5_000
+        }
+    }
+
+    let mut session = Session::with_host(Arc::new(Impatient(0.into())), Settings::default());
+    let error = session.run("playtest(Hex(grid(7, 7)))").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Interrupted);
 }

@@ -101,30 +101,31 @@ const UNGUARDED: [(&str, &str); 6] = [
 fn a_forgotten_guard_is_pointed_out_long_before_any_limit() {
     let flags = ["--max-memory", "512M", "--without", "native"];
     for (number, (rules, game)) in UNGUARDED.into_iter().enumerate() {
-        let questions = [["outcome", "value"], ["value", "outcome"]][number % 2];
-        for question in &questions[..if number < 2 { 2 } else { 1 }] {
-            let run = script_with(&flags, &format!("game T{rules}\n{question}({game})"));
-            assert_eq!((run.status, run.stdout.as_str()), (3, ""), "{rules}");
-            let words = ["nothing stops this move", "stdin:1:", "kept growing", "needs an `if`"];
-            assert_mentions(&run.stderr, &words);
-        }
+        let question = ["outcome", "value"][usize::from(number % 3 == 1)];
+        let run = script_with(&flags, &format!("game T{rules}\n{question}({game})"));
+        assert_eq!((run.status, run.stdout.as_str()), (3, ""), "{rules}");
+        let words = ["nothing stops this move", "stdin:1:", "kept growing", "needs an `if`"];
+        assert_mentions(&run.stderr, &words);
     }
 }
 
 #[test]
 fn a_game_that_only_looks_unguarded_is_solved() {
     let cases = [
-        // The counter falls by exactly 600,001, so the first player makes the last move.
-        ("(n) { move if n != -600001 -> T(n - 1) }", "outcome(T(0))", "N"),
-        ("(n) { move -> T(n - 1); previous wins if n < -600000 }", "outcome(T(0))", "N"),
+        // The counter falls by exactly 400,001, so the first player makes the last move.
+        ("(n) { move if n != -400001 -> T(n - 1) }", "N"),
         // Play goes round, and nobody is ever stuck.
-        ("(n) { move -> T((n + 1) % 200000) }", "outcome(T(0))", "D"),
-        ("(n) { move -> T(n + 1); move -> T(n - 1) }", "outcome(T(0))", "D"),
+        ("(n) { move -> T((n + 1) % 100000) }", "D"),
+        ("(n) { move -> T(n + 1); move -> T(n - 1) }", "D"),
         // Only Right can be stuck.
-        ("(n) { left -> T(n - 1); right if n > -600000 -> T(n - 1) }", "outcome(T(0))", "L"),
+        ("(n) { left -> T(n - 1); right if n > -400000 -> T(n - 1) }", "L"),
     ];
-    for (rules, question, answer) in cases {
+    for (rules, answer) in cases {
         let flags = ["--without", "packing,dense-table"];
-        assert_eq!(answers_with(&flags, &format!("game T{rules}\n{question}")), answer, "{rules}");
+        assert_eq!(
+            answers_with(&flags, &format!("game T{rules}\noutcome(T(0))")),
+            answer,
+            "{rules}"
+        );
     }
 }

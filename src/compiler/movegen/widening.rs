@@ -87,7 +87,7 @@ impl Widener<'_> {
                 }
             }
         }
-        let chosen = self.budget.spent() as usize % moves.len().max(1);
+        let chosen = self.budget.spent_each_time() as usize % moves.len().max(1);
         Ok(moves.get(chosen).map(|step| step.result.clone()))
     }
 

@@ -127,7 +127,9 @@ impl CompiledRules {
         let entry = &mut self.entries[at];
         let wider = match halt {
             PackedHalt::Outgrown(key) if entry.widenings < MOST_WIDENINGS => {
-                entry.rules.widened(key, budget)?
+                // Widening draws its random choices from the count of ticks. A new account starts
+                // that count at zero, so the keys do not depend on earlier questions.
+                entry.rules.widened(key, &budget.fork())?
             }
             _ => None,
         };

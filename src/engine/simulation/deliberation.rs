@@ -33,7 +33,7 @@ pub struct Survey {
     pub ranking: Vec<usize>,
     /// Who wins with best play, if that is proved. The best move then keeps that result.
     pub proved: Option<Winner>,
-    /// The results of the simulated games that began with the best move.
+    /// The results of the simulated games that began with the best move, or with the best few.
     pub tally: Tally,
     /// Log2 of the size of the game tree, as far as the simulated games show it.
     pub bits: f64,
@@ -58,6 +58,8 @@ pub struct Deliberation {
     tree: Option<Tree>,
     /// What the trees of this turn have found. It outlasts a tree whose keys were outgrown.
     survey: Option<Survey>,
+    /// The number of games of the tree that the survey comes from.
+    games_surveyed: u32,
     dice: Dice,
     /// The time that has gone on compiling which did not finish.
     wasted: Duration,
@@ -74,6 +76,7 @@ impl Deliberation {
             root: None,
             tree: None,
             survey: None,
+            games_surveyed: 0,
             wasted: Duration::ZERO,
         }
     }
@@ -91,6 +94,7 @@ impl Deliberation {
             tally: Tally::default(),
             bits: 0.0,
         });
+        self.games_surveyed = 0;
         self.tree = None;
         self.root = Some(Root {
             term: term.clone(),
@@ -163,12 +167,12 @@ impl Deliberation {
         let ranking = tree.ranking();
         let survey = Survey {
             proved: tree.proof().map(|proof| proof.winner),
-            tally: tree.tally(ranking[0]),
+            tally: tree.tally(&ranking),
             bits: tree.bits(),
             ranking: ranking.into_iter().map(|at| root.moves[at].0).collect(),
         };
-        let says_more = |old: &Survey| survey.tally.games >= old.tally.games;
-        if survey.proved.is_some() || self.survey.as_ref().is_none_or(says_more) {
+        if survey.proved.is_some() || tree.games() >= self.games_surveyed {
+            self.games_surveyed = tree.games();
             self.survey = Some(survey);
         }
         result

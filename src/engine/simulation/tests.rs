@@ -13,7 +13,7 @@ use crate::theory::{Player, Winner};
 use fastrand::Rng;
 use std::collections::HashMap;
 
-const GAMES: u64 = 240;
+const GAMES: u64 = 600;
 
 /// The search of each turn has this many ticks.
 const TICKS: u64 = 30_000;
@@ -127,7 +127,7 @@ fn random_game(dice: &mut Rng) -> (String, String) {
 #[test]
 fn every_proof_is_true_and_its_winner_goes_on_to_win() {
     let budget = &Budget::default();
-    // These count the proofs of a win for Left, of one for Right and of a draw.
+    // The proofs are counted by their winners, to show that the games reach every kind.
     let mut proved = HashMap::<Winner, usize>::new();
     let mut unproved = 0;
     for seed in 0..GAMES {

@@ -41,7 +41,9 @@ impl Match<'_> {
                 Prospect::Stuck => return over(turn.mover.other().into(), None),
                 Prospect::Scored(lead) => return over(Winner::by_sign(lead), Some(lead)),
             };
-            let time = time.saturating_sub(engine.budget.host().now().saturating_sub(start));
+            // If listing the moves has taken nearly all the time, some is still needed to choose.
+            let listing = engine.budget.host().now().saturating_sub(start);
+            let time = time.saturating_sub(listing).max(time / 4);
             let (index, opinion) = think(engine, turn, &moves, repetition, time)?;
             let step = moves.swap_remove(index);
             Ok((Some(Move { number: index + 1, from: turn.clone(), step }), opinion))

@@ -48,13 +48,16 @@ const MOVES_TO_HALVE_A_REWARD: f32 = 1_000.0;
 /// In a scoring game this much of a reward depends on the margin, and the rest on who wins.
 const WEIGHT_OF_MARGIN: f32 = 0.3;
 
+/// An estimate rests on at least this many games, if that many have been played.
+const ENOUGH_GAMES_TO_ESTIMATE: u32 = 50;
+
 /// A move of the root.
 pub struct RootMove {
     pub after: Situation,
     pub tag: u32,
 }
 
-/// The results of the simulated games that began with one move.
+/// The results of some simulated games.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub games: u32,
@@ -142,8 +145,21 @@ impl Tree {
         self.nodes[0].visits
     }
 
-    pub fn tally(&self, index: usize) -> Tally {
-        self.tallies[index]
+    /// The results of the games through the first move of a ranking. If those are too few to say
+    /// much, the games through the next moves are added.
+    pub fn tally(&self, ranking: &[usize]) -> Tally {
+        let mut sum = Tally::default();
+        for &index in ranking {
+            if sum.games >= ENOUGH_GAMES_TO_ESTIMATE {
+                break;
+            }
+            let Tally { games, left_wins, draws, leads } = self.tallies[index];
+            sum.games += games;
+            sum.left_wins += left_wins;
+            sum.draws += draws;
+            sum.leads += leads;
+        }
+        sum
     }
 
     pub fn option(&self, index: usize) -> &Situation {
