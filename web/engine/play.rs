@@ -54,6 +54,7 @@ fn think(game: &mut Match<'_>, time: Duration) -> Result<Assessment, Error> {
     Ok(Assessment {
         best: assessment.best_move().map(Move::number),
         sentence: assessment.to_string(),
+        is_solved: assessment.is_solved(),
         left_share: assessment.left_share(),
         winner: assessment.winner().map(page_player),
         assumes: game.warnings().iter().any(Warning::is_assumption),

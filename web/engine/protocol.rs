@@ -268,7 +268,8 @@ pub struct Assessment {
     pub best: Option<usize>,
     /// The assessment in words, which say whether it is known or estimated.
     pub sentence: String,
-    /// Left's share of the simulated games. It is null if the turn is solved.
+    pub is_solved: bool,
+    /// Left's share of the simulated games, if the turn is not solved and there were any.
     pub left_share: Option<f64>,
     /// Who wins a solved turn, or null for a draw.
     pub winner: Option<Player>,

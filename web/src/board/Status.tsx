@@ -33,7 +33,7 @@ export function Disc({ player }: { player: Player }): JSX.Element {
 function Assessed({ assessment, prefix }: { assessment: Assessment; prefix?: string }): JSX.Element {
   const { sentence, leftShare, assumes } = assessment;
   return (
-    <span class={leftShare === null ? "known" : "estimated"}>
+    <span class={assessment.isSolved ? "known" : "estimated"}>
       {prefix && <span class="quiet">{prefix} </span>}
       {sentence.replace(/\.?$/, ".")}
       {assumes && " This rests on an assume line."}

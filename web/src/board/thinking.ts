@@ -34,7 +34,7 @@ const wantsLongerVerdict = signal<unknown>();
 const wantsHint = signal<unknown>();
 const wantsExplanation = signal<unknown>();
 
-export const isSolved = ({ leftShare }: Assessment): boolean => leftShare === null;
+export const isSolved = (assessment: Assessment): boolean => assessment.isSolved;
 export const isEngineThinking = computed(() => seatToMove.value === "engine" && !isPaused.value);
 
 export const judgeLonger = (): void => void (wantsLongerVerdict.value = board.peek());

@@ -37,9 +37,9 @@ best: number | null,
 /**
  * The assessment in words, which say whether it is known or estimated.
  */
-sentence: string,
+sentence: string, isSolved: boolean,
 /**
- * Left's share of the simulated games. It is null if the turn is solved.
+ * Left's share of the simulated games, if the turn is not solved and there were any.
  */
 leftShare: number | null,
 /**
