@@ -21,7 +21,7 @@ export interface Page {
 
 const DOCS = "../docs";
 /** The pages that come first. Any other follows them, unless it is for those who work on upstar itself. */
-const FIRST_PAGES = ["web", "tutorial", "language", "builtins", "games", "theory", "prove"];
+const FIRST_PAGES = ["web", "tutorial", "language", "builtins", "games", "playing", "theory", "prove"];
 const LEFT_OUT = ["architecture", "performance"];
 
 function pageNames(): string[] {

@@ -38,7 +38,11 @@ export function BoardView(): JSX.Element {
   const on = isEditing ? current : moves;
   const { picked = [], edits } = picking?.on === on ? picking : {};
   const { complete, next } = useMemo(() => choicesAfter(picked, moves), [picking, moves]);
-  const starts = useMemo(() => choicesAfter([], moves).next, [moves]);
+  /** The places at which a click can start a move, or a drag can end. */
+  const starts = useMemo(
+    () => new Set(moves.flatMap(({ routes }) => routes.flatMap((route) => route.slice(0, 2)))),
+    [moves],
+  );
   const good = goodMoves.value instanceof Set ? goodMoves.value : undefined;
   const isLive = (target: SVGElement): boolean =>
     isEditing || next.has(target.dataset.place ?? "") || picked.includes(target.dataset.place ?? "");

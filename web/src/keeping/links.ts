@@ -7,8 +7,8 @@ export interface Linked {
   board?: MatchSoFar;
 }
 
-/** Unpacking stops at this many bytes, since a short link can unpack to an enormous text. */
-const MOST_BYTES = 20_000_000;
+/** Unpacking stops at this many characters, since a short link can unpack to an enormous text. */
+const MOST_CHARACTERS = 20_000_000;
 
 /** A `#src=` link is the program, percent-encoded. It has no checksum, so new links are `#game=`. */
 const PLAIN = "#src=";
@@ -29,16 +29,17 @@ export async function linkTo(linked: Linked): Promise<string> {
 async function unpack(base64: string): Promise<string> {
   const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      size += chunk.length;
-      if (size > MOST_BYTES) throw new RangeError("the link is too long");
-      controller.enqueue(chunk);
-    },
-  });
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(unpacked.pipeThrough(limit)).text();
+  const reader = new Blob([bytes])
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"))
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  let text = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    text += part.value;
+    if (text.length > MOST_CHARACTERS) throw new RangeError("the link is too long");
+  }
+  return text;
 }
 
 function isMatch(found: unknown): found is MatchSoFar {
