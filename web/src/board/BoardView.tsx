@@ -66,11 +66,16 @@ export function BoardView(): JSX.Element {
     else frame.current.removeAttribute("aria-activedescendant");
     const markOfNext = (through: Move[]): Mark =>
       through.some(({ number }) => good?.has(number)) ? "good" : picked.length > 0 ? "next" : "open";
+    // Any cell of a column drops a disc into it, but only the cell where the disc lands is marked.
+    const isWorthMarking = ([place, through]: [string, Move[]]): boolean =>
+      picked.length > 0 || through.some(({ routes: [first = []] }) => first.includes(place));
     const all = (places: (string | undefined)[], mark: Mark): [string, Mark][] =>
       places.map((place) => [place ?? "", mark]);
     showMarks(frame.current, [
       ...all(hintedMove.peek()?.routes[0] ?? [], "hinted"),
-      ...[...next].map(([place, through]): [string, Mark] => [place, markOfNext(through)]),
+      ...[...next]
+        .filter(isWorthMarking)
+        .map(([place, through]): [string, Mark] => [place, markOfNext(through)]),
       ...all(picked, "picked"),
       ...all([underCursor?.dataset.place], "cursor"),
     ]);

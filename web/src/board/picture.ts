@@ -12,6 +12,12 @@ const LARGEST_SCALE = 2.4;
 /** The kinds of mark, each with its radius as a share of the place's. */
 const RADII = { open: 0.16, next: 0.34, picked: 1, hinted: 1, cursor: 1.1, good: 0.42 };
 
+/** No mark is smaller than this, in the picture's units. */
+const LEAST_RADIUS = 3;
+
+/** A dot would hide a piece or a number, so a place that has one gets a ring of this share instead. */
+const RADIUS_OF_A_RING = 1.04;
+
 export type Mark = keyof typeof RADII;
 
 export const targets = (frame: Element): SVGElement[] => [
@@ -67,11 +73,20 @@ export function showMarks(frame: Element, marks: [place: string, mark: Mark][]):
   const byPlace = new Map(targets(frame).map(({ dataset }) => [dataset.place, dataset]));
   const layer = shape("g", { class: "marks" });
   const hinted: string[] = [];
+  const boxes = [...frame.querySelectorAll<SVGGraphicsElement>("[data-piece], text")].map((each) =>
+    each.getBBox(),
+  );
+  const isOccupied = (x: number, y: number, r: number): boolean =>
+    boxes.some((box) => Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y) < r / 2);
   for (const [place, mark] of marks) {
     const circle = byPlace.get(place);
     if (!circle) continue;
-    const [x, y, r] = [Number(circle.x), Number(circle.y), Number(circle.r) * RADII[mark]];
-    layer.append(shape("circle", { class: mark, cx: x, cy: y, r, "data-at": place }));
+    const [x, y, room] = [Number(circle.x), Number(circle.y), Number(circle.r)];
+    const isRing = (mark === "open" || mark === "next") && isOccupied(x, y, room);
+    const r = Math.max(room * (isRing ? RADIUS_OF_A_RING : RADII[mark]), LEAST_RADIUS);
+    layer.append(
+      shape("circle", { class: isRing ? `${mark} ring` : mark, cx: x, cy: y, r, "data-at": place }),
+    );
     if (mark === "hinted") hinted.push(`${x},${y}`);
     if (mark === "good") {
       const points = `${x - r / 2},${y} ${x - r / 8},${y + r / 2.6} ${x + r / 2},${y - r / 2.6}`;
