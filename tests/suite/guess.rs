@@ -155,6 +155,18 @@ fn a_rule_is_proved_for_the_bound_that_it_needs() {
 }
 
 #[test]
+fn a_proved_rule_comes_with_a_line_that_proves_it_and_an_observed_one_does_not() {
+    let prove_line = |question: &str| {
+        answers(question).lines().find(|line| line.starts_with("prove ")).map(String::from)
+    };
+    for game in ["Beads(n)", "Kayles(n)", "Subtraction({2, 4, 7}, n)"] {
+        let line = prove_line(&format!("guess grundy({game}) for n in 0..200")).unwrap();
+        assert!(answers(&line).starts_with("proved for all n >= "), "{line}");
+    }
+    assert_eq!(prove_line("guess grundy(Shade(a, b)) for a in 1..3 for b in 1..4"), None);
+}
+
+#[test]
 fn a_rule_that_fails_within_an_open_range_is_not_offered() {
     let answer = answers("guess n % 2 + max(0, n - 999999) for n in 0..");
     assert_mentions(&answer, &["no rule found", "fails at n = 1000000"]);

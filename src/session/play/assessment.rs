@@ -89,7 +89,10 @@ impl Assessment {
         if self.has_scores {
             let lead = tally.leads / games;
             let leader = if lead < 0.0 { Player::Right } else { Player::Left };
-            write!(f, ", and on average {leader} ends {:.1} ahead", lead.abs())?;
+            match format!("{:.1}", lead.abs()).as_str() {
+                "0.0" => f.write_str(", and on average the points end level")?,
+                margin => write!(f, ", and on average {leader} ends {margin} ahead")?,
+            }
         }
         Ok(())
     }
