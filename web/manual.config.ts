@@ -34,7 +34,7 @@ const plain = (markdown: string): string =>
   markdown
     .replace(/!?\[([^\]]*)\]\([^)\s]*\)/g, "$1")
     .replace(/```\w*|`|\*\*|\|?(-{3,}\|)+|\\(?=\|)/g, "")
-    .replace(/\s+/g, " ")
+    .replace(/(\s|<br>)+/g, " ")
     .trim();
 
 /** The anchor of a heading, as the usual hosts of Markdown make it. */

@@ -154,7 +154,7 @@ fn the_routes_of_built_in_games_are_those_that_a_player_expects() {
         ),
         (r#"TopplingDominoes("oxoo")"#, "rightwards(i = 1)", "c0,1 c0,2 | c0,1 c0,3"),
         (r#"TopplingDominoes("oxoo")"#, "leftwards(i = 1)", "c0,1 c0,0"),
-        ("Sim(complete(4))", "colour(u = 1, v = 3, old = '.')", "e4"),
+        ("Sim(complete(4))", "colour(u = 1, v = 3, old = '.')", "e4 | v1 v3 | v3 v1"),
         ("Col(path(3))", "colour(v = 1)", "v1"),
         ("DirectedGeography({(0, 1), (0, 2)}, 0)", "go(from = 0, to = 2)", "v2 | e1"),
         ("Traveling(2, 2)", "go(d = (1, 0), to = (2, 0))", "c2,0"),
@@ -225,8 +225,8 @@ fn games_that_nobody_has_seen_get_routes_in_any_spelling() {
         ("Sorted([2, 4, 4])", "move(i = 2, k = 3)", "2.c0,1"),
         ("Pour(3, 0)", "move(k = 2)", "c0,1 1.c0,0"),
         ("Divisors(set(1..6))", "move(n = 6)", "c0,6"),
-        ("Ends(path(3))", "move(u = 1, v = 2)", "e1 | v1 v2"),
-        ("Edges(path(3))", "move(e = (1, 2, '.'))", "e1"),
+        ("Ends(path(3))", "move(u = 1, v = 2)", "e1 | v1 v2 | v2 v1"),
+        ("Edges(path(3))", "move(e = (1, 2, '.'))", "e1 | v1 v2 | v2 v1"),
         ("Couples(path(3))", "move(s = [0, 2])", "v0 v2 | v2 v0"),
         (r#"Word("xoxo")"#, "move(at = 2)", "c0,2"),
         ("Bits(0)", "move(k = 2)", "c1,0"),
@@ -258,6 +258,16 @@ fn each_of_several_equal_parts_is_played_where_it_is_clicked() {
     }
     let mut game = start(&mut session, "conjunctive(Nim(2), Nim(3))");
     assert_eq!(click(&mut game, "c0,1 1.c0,1").label(), "take(k = 1), take(k = 2)");
+}
+
+#[test]
+fn a_line_between_dots_is_drawn_by_a_click_on_it_or_from_dot_to_dot() {
+    let mut session = Session::new();
+    for clicks in ["c0,1", "c0,0 c0,2", "c0,2 c0,0"] {
+        let mut game = start(&mut session, "DotsAndBoxes(1, 1)");
+        click(&mut game, clicks);
+        assert_eq!(game.position().to_string(), r#"Dots("+#+|._.|+.+")"#, "{clicks}");
+    }
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn a_small_game_is_played_as_theory_says() {
 #[test]
 fn scores_and_endless_play_are_reported() {
     let rules = "game Gift(n) { move if n > 0 -> Gift(n - 1) gain n }";
-    assert_eq!(report(&format!("{rules}\nplaytest(Gift(3), 4)"))["first_players_lead"], 2.0);
+    // The first player takes 3 and 1 against 2, which wins unless the points are costs.
+    assert_eq!(report(&format!("{rules}\nplaytest(Gift(3), 4)"))["first_player"]["share"], 1.0);
+    let costs = rules.replace("gain n", "gain -n");
+    assert_eq!(report(&format!("{costs}\nplaytest(Gift(3), 4)"))["first_player"]["share"], 0.0);
     let endless = answers("game Spin(n) { move -> Spin((n + 1) % 3) }\nplaytest(Spin(0), 4)");
     assert_mentions(&endless, &["goes on and on", "games cut off 100%"]);
 }

@@ -37,7 +37,7 @@ async function playEach(moves: Move[]): Promise<string[]> {
     const alike = moves.filter(({ result }) => result === move.result).map(({ words }) => words);
     if (!hasMoved())
       buttonsOf(":is(#chooser, #other-moves)")
-        .find(({ textContent }) => alike.includes(textContent))
+        .find(({ textContent }) => alike.includes(textContent.replace("Stop here: ", "")))
         ?.click();
     await until(() => true);
     if (!hasMoved()) return [...played, `no move for ${move.words}`];

@@ -9,6 +9,7 @@ import {
   expectPosition,
   linkFor,
   PAGE,
+  place,
   programText,
   test,
   visit,
@@ -62,6 +63,30 @@ test("work survives a reload and a second tab, and Back returns from a link", as
   await page.reload();
   await expectBriefs(page, ["224"]);
   expect(await savedNames(page)).toEqual(["444 + 4", "222 + 2"]);
+});
+
+test("a board that was set up, and its match, outlast another game, Back and a reload", async ({ page }) => {
+  await visit(page, "outcome(Domineering(grid(2, 2)))");
+  await page.selectOption("#right", "Person");
+  await page.click("#editing");
+  await button(page, "Add a row").click();
+  await page.click("#editing");
+  await place(page, "0.c0,0").click();
+  await place(page, "0.c1,0").click();
+  const position = 'Domineering("#.|#.|..")';
+  await expectPosition(page, position);
+  await expect(page.locator("#saved")).toHaveText("Saved in this browser");
+
+  await button(page, "Tour").click();
+  await page.locator(".lessons button").first().click();
+  await expectPosition(page, "Bricks(7)");
+  await page.goBack();
+  await expectPosition(page, position);
+  await page.reload();
+  await expect(page.locator("#turn")).toContainText("Right played");
+  await page.click("#undo");
+  await expectPosition(page, 'Domineering("..|..|..")');
+  expect(await savedNames(page)).toHaveLength(1);
 });
 
 test("saved work of version 1 opens whole, beside entries that are damaged", async ({ page, context }) => {

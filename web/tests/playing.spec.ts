@@ -29,6 +29,8 @@ test("clicks make the move that was meant, and no sooner", async ({ page }) => {
     ["ConnectFour(grid(3, 2))", "0.c0,1", 'ConnectFour("..|..|.x", 4)'],
     ["Chomp(3, 3)", "0.c1,1", "ChompBar([3, 1, 1])"],
     ['Konane("xo.o.")', "0.c0,0 0.c0,4", 'Konane("....x")'],
+    ["DotsAndBoxes(1, 1)", "0.c0,0 0.c0,2", 'Dots("+#+|._.|+.+")'],
+    ["ArcKayles(path(4))", "0.v1 0.v0", "ArcKayles(graph([(2, 3)]))"],
     ["NodeKayles(path(4))", "0.v0", "NodeKayles(graph([(2, 3)]))"],
   ] as const) {
     await setUp(page, "0");

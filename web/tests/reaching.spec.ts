@@ -284,6 +284,8 @@ test("the gallery can be searched", async ({ page }) => {
   await visit(page);
   await button(page, "Gallery").click();
   await page.getByRole("searchbox").fill("hex");
-  await button(page, /^Hex /).click();
-  await expect(page.locator("#position")).toHaveValue(/^Hex/);
+  await expect(button(page, /^Hex /)).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#position")).toHaveValue(/^Hex\(/);
+  await expect(page.getByRole("dialog")).toBeHidden();
 });

@@ -37,6 +37,7 @@ Type a question, or define a game and then ask about it. `_` is the last answer.
   guess grundy(Heap(n)) for n in 0..60
   prove grundy(Heap(n)) == n % 4 for n in 0..
   why(Heap(6) + Heap(3))
+  playtest(Hex(grid(7, 7)))
 ";
 
 /// A line in bold.

@@ -9,7 +9,7 @@
 use super::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
-use crate::engine::game::{Failure, POINT, Play, Term};
+use crate::engine::game::{Failure, Term};
 use crate::engine::{GameRecord, SelfPlay};
 use crate::language::value::{Exhibit, Playtest, Share, Spread, Value};
 use crate::study::play::Turn;
@@ -48,7 +48,7 @@ impl Solver<'_> {
         for first in Player::BOTH {
             Turn::new(game.clone(), first).prospect(self.engine)?;
         }
-        let report = Tournament::new(self.engine.self_play(game))?.report(game, games)?;
+        let report = Tournament::new(self.engine.self_play(game))?.report(games)?;
         Ok(Exhibit::Playtest(report).into())
     }
 }
@@ -88,7 +88,7 @@ impl Tournament {
         self.self_play.play(first, ticks, self.longest, self.played)
     }
 
-    fn report(&mut self, game: &Term, games: u64) -> Result<Playtest, Failure> {
+    fn report(&mut self, games: u64) -> Result<Playtest, Failure> {
         let records = (0..games).map(|number| self.play(starter(number), [self.ticks; 2]));
         let records = records.collect::<Result<Vec<_>, _>>()?;
         // Four games in a row cover each side with each start.
@@ -96,7 +96,7 @@ impl Tournament {
         Ok(Playtest {
             against_weaker: self.score_against(self.ticks / HANDICAP, unequal_games)?,
             against_random: self.score_against(0, unequal_games)?,
-            ..summary(&records, game.play() == Play::Scoring)
+            ..summary(&records)
         })
     }
 
@@ -113,24 +113,19 @@ impl Tournament {
     }
 }
 
-/// What the games between equal players show. There is at least one.
-fn summary(records: &[GameRecord], has_scores: bool) -> Playtest {
+/// What the games between equal players show. There is at least one. They play to win and
+/// not for points, so only the sign of a final lead means anything.
+fn summary(records: &[GameRecord]) -> Playtest {
     let mut report = Playtest { games: records.len() as u64, ..Playtest::default() };
-    let mut first_players_leads = Vec::new();
     for (number, record) in (0..).zip(records) {
         report.draws.add(f64::from(record.lead == Some(0)));
         report.unfinished.add(f64::from(record.lead.is_none()));
         let Some(lead) = record.lead else { continue };
         let first_players_lead = starter(number).pick(lead, -lead);
-        first_players_leads.push(first_players_lead as f64 / POINT as f64);
         if lead != 0 {
             report.first_player.add(f64::from(first_players_lead > 0));
             report.left.add(f64::from(lead > 0));
         }
-    }
-    if has_scores && !first_players_leads.is_empty() {
-        let total: f64 = first_players_leads.iter().sum();
-        report.first_players_lead = Some(total / first_players_leads.len() as f64);
     }
 
     let all = |count: fn(&GameRecord) -> u64| records.iter().map(count);

@@ -45,14 +45,14 @@ function Replies(): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   const newest = asked.value.at(-1);
   const lastShown = useRef(0);
-  const status = newest?.progress.value.status;
+  const { status, answer } = newest?.progress.value ?? {};
   useEffect(() => {
     if (!newest || newest.id < lastShown.current) return;
     lastShown.current = newest.id;
     const card = list.current?.lastElementChild;
     const isTall = (card?.clientHeight ?? 0) > (list.current?.parentElement?.clientHeight ?? 0);
     card?.scrollIntoView({ block: isTall ? "start" : "end" });
-  }, [newest, status]);
+  }, [newest, status, answer === undefined]);
   return (
     <>
       {newest && (

@@ -130,7 +130,9 @@ export function Card({ task, earlier }: Props): JSX.Element {
           </span>
         )}
         <code class="question">{task.input}</code>
-        {answer && <Downloads answer={answer} question={task.input} />}
+        {answer && (
+          <Downloads answer={answer} question={status === "done" ? task.input : `unfinished ${task.input}`} />
+        )}
         {isAsked && (
           <button class="icon" aria-label="Remove this answer" title="Remove this answer" onClick={remove}>
             <Icon name="close" />

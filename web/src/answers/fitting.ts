@@ -1,6 +1,6 @@
 // Making a table fit its card, so that no cell is cut off and no number is broken.
 //
-// A table that is too wide is set as several *bands*, one under another, each with the column of labels.
+// A table of results that is too wide is set as several *bands*, one under another, each with the column of labels.
 
 /** A cell with more characters than this may wrap. Any other stays on one line. */
 const LONGEST_UNBROKEN = 16;
@@ -56,6 +56,7 @@ function splitIntoBands(table: HTMLTableElement, room: number): void {
 export function fitTables(body: HTMLElement): void {
   for (const cell of body.querySelectorAll("td, th"))
     cell.classList.toggle("long", cell.textContent.length > LONGEST_UNBROKEN);
-  for (const table of [...body.querySelectorAll("table")])
+  // A row of any other table is read as one sentence, so it wraps or scrolls instead.
+  for (const table of [...body.querySelectorAll<HTMLTableElement>("table:has([data-case])")])
     splitIntoBands(table.className === "strip" ? unwrapped(table) : table, body.clientWidth);
 }

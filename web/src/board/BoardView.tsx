@@ -20,7 +20,12 @@ interface Picking {
   on: unknown;
   picked: string[];
   edits?: Edit[];
+  /** Whether the last click was on a place where no move starts. */
+  isMiss?: boolean;
 }
+
+/** The library names an upright cut with `x`, and a level one with `y`. */
+const IS_A_CUT = /\.[xy]/;
 
 const NO_MOVES: Move[] = [];
 
@@ -36,7 +41,7 @@ export function BoardView(): JSX.Element {
   const isEditing = isEditingBoard.value && current !== undefined;
   const moves = seatToMove.value === "person" && current ? current.moves : NO_MOVES;
   const on = isEditing ? current : moves;
-  const { picked = [], edits } = picking?.on === on ? picking : {};
+  const { picked = [], edits, isMiss } = picking?.on === on ? picking : {};
   const { complete, next } = useMemo(() => choicesAfter(picked, moves), [picking, moves]);
   /** The places at which a click can start a move, or a drag can end. */
   const starts = useMemo(
@@ -58,8 +63,9 @@ export function BoardView(): JSX.Element {
     if (!frame.current) return;
     for (const target of targets(frame.current)) {
       target.setAttribute("aria-disabled", String(!isLive(target)));
-      // Places can overlap, as a vertex does its edges. One that means nothing lets the click through.
-      target.classList.toggle("dead", !isLive(target) && !starts.has(target.dataset.place ?? ""));
+      // A line to cut along lies over the cells beside it. While it means nothing, it lets a click through.
+      const place = target.dataset.place ?? "";
+      target.classList.toggle("dead", IS_A_CUT.test(place) && !isLive(target) && !starts.has(place));
     }
     const underCursor = cursorTarget();
     if (underCursor) frame.current.setAttribute("aria-activedescendant", underCursor.id);
@@ -101,7 +107,7 @@ export function BoardView(): JSX.Element {
       if (!Array.isArray(result)) return makeMove(result.number);
       soFar = result;
     }
-    setPicking({ on, picked: soFar });
+    setPicking({ on, picked: soFar, isMiss: moves.length > 0 && picked.length === 0 && soFar.length === 0 });
   };
 
   const onPointerUp = (event: PointerEvent): void => {
@@ -135,7 +141,9 @@ export function BoardView(): JSX.Element {
   const choice = (words: string, act: () => void): Choice => ({ words, choose: () => (close(), act()) });
   const choices = [
     ...complete.map(({ words, number }) =>
-      choice(good?.has(number) ? `✓ ${words}` : words, () => makeMove(number)),
+      choice(`${good?.has(number) ? "✓ " : ""}${next.size > 0 ? "Stop here: " : ""}${words}`, () =>
+        makeMove(number),
+      ),
     ),
     ...(edits ?? []).map((edit) => choice(edit.words, () => applyEdit(edit))),
     ...(edits?.length === 0 ? [choice("This cannot be changed", () => {})] : []),
@@ -159,6 +167,9 @@ export function BoardView(): JSX.Element {
         onClick={onClick}
         onKeyDown={onKeyDown}
       />
+      <p id="miss" role="status">
+        {isMiss && <span key={cursor}>No move starts there. Try a marked place.</span>}
+      </p>
       {beside && choices.length > 0 && (
         <Chooser
           choices={choices}

@@ -80,8 +80,9 @@ export function PlayPane(): JSX.Element {
           <BoardView />
           <div id="under-board">
             <Turn />
-            {isEditingBoard.value ? <Resizings /> : <OtherMoves />}
+            {!isEditingBoard.value && <OtherMoves />}
             <Toolbar />
+            {isEditingBoard.value && <Resizings />}
             <Explanation />
             <Settings />
             <AllMoves />

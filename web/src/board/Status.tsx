@@ -80,6 +80,9 @@ export function Verdict(): JSX.Element {
   return (
     <div id="verdict">
       <div>
+        {!found && board.value && !board.value.end && (
+          <span class="estimated late">Working out who is winning…</span>
+        )}
         {!found && board.value?.end && <span class="known">The game is over.</span>}
         {found && "turn" in found && <Assessed assessment={found.turn} />}
         {found && "starts" in found && <Starts starts={found.starts} />}

@@ -3,6 +3,7 @@ import { batch, computed, effect, untracked } from "@preact/signals";
 import { type Client, type Options, workers } from "../engine/client.ts";
 import { faultOf } from "../engine/faults.ts";
 import type { Board, Edit, MatchSoFar, Player, PlayWant } from "../engine/protocol.ts";
+import type { KeptMatch } from "../keeping/storage.ts";
 import { basisOf } from "../program/basis.ts";
 import {
   drawn,
@@ -51,6 +52,17 @@ export const seatToMove = computed(() =>
   board.value && !board.value.end && !isEditingBoard.value ? seats.value[board.value.mover] : undefined,
 );
 
+/**
+ * The match as it is saved and shared. One that only follows the program needs no saying, and one under earlier
+ * rules cannot be said.
+ */
+export const matchToKeep = computed((): KeptMatch | undefined => {
+  const { isChosen, earlierRules } = match.value;
+  const { moves, first } = soFar.value;
+  const isWorthKeeping = !earlierRules && (isChosen || moves.length > 0 || first === "Right");
+  return isWorthKeeping ? { ...soFar.value, isChosen } : undefined;
+});
+
 export const canUndo = computed(() => soFar.value.moves.length > 0 || earlierMatches.value.length > 0);
 
 export function askOfTurn<T>(
@@ -82,10 +94,10 @@ function replace(next: Match): void {
   });
 }
 
-/** Forgets the match, for when other work is opened. A link may bring a match of its own. */
-export function startAfresh(linked?: MatchSoFar): void {
+/** Forgets the match, for when other work is opened. That may bring a match of its own. */
+export function startAfresh(kept?: KeptMatch): void {
   openedAt = edits.length;
-  match.value = { position: "", first: "Left", moves: [], ...linked, isChosen: linked !== undefined };
+  match.value = { position: "", first: "Left", moves: [], isChosen: kept !== undefined, ...kept };
   earlierMatches.value = [];
   drawn.value = {};
   isEditingBoard.value = false;
@@ -137,7 +149,7 @@ async function draw(signal: AbortSignal): Promise<void> {
     const latest = await askOfTurn<Board>(workers.board, "board", { signal });
     batch(() => {
       drawn.value = { turn: key, board: latest };
-      // The moves of a link were made under the rules that came with it.
+      // The moves of a link or of saved work were made under the rules that came with it.
       if (match.peek().basis === undefined) match.value = { ...match.peek(), basis: basis.peek() };
     });
   } catch (error) {

@@ -78,7 +78,7 @@ async function valueOfBoard(signal: AbortSignal): Promise<string | undefined> {
 
 async function judge(signal: AbortSignal): Promise<void> {
   const game = soFar.peek();
-  const isLonger = wantsLongerVerdict.peek() === board.peek();
+  const isLonger = board.peek() !== undefined && wantsLongerVerdict.peek() === board.peek();
   const shown = verdict.peek();
   verdict.value = isLonger && shown ? { ...shown, isFinal: false } : undefined;
   if (!board.peek() || (board.peek()?.end && game.moves.length > 0)) return;
@@ -93,7 +93,8 @@ async function judge(signal: AbortSignal): Promise<void> {
           : { starts: { Left: await assess("Left"), Right: await assess("Right") } };
       const isKnown = (found.turn ? [found.turn] : Object.values(found.starts)).every(isSolved);
       const latest = { ...found, isFinal: isKnown || think === times.at(-1) };
-      verdict.value = latest;
+      // The first try is so brief that its estimate would be mostly noise.
+      if (isKnown || think !== MILLISECONDS_TO_JUDGE[0]) verdict.value = latest;
       if (!isKnown) continue;
       const value = isEditingBoard.peek() ? await valueOfBoard(signal) : undefined;
       if (!signal.aborted) verdict.value = { ...latest, value };

@@ -21,6 +21,7 @@ const parser = StreamLanguage.define<{ isInText: boolean; depth: number }>({
     }
     if (stream.match(/^'.'/u)) return "string";
     if (stream.match(/^#.*/)) return "comment";
+    if (stream.match("->")) return "operator";
     if (stream.match(/^\d+/)) return "number";
     if (!stream.match(/^\w+/)) {
       const sign = stream.next() ?? " ";
@@ -43,6 +44,7 @@ const colours = HighlightStyle.define([
   { tag: tags.string, color: "var(--string)" },
   { tag: tags.number, color: "var(--number)" },
   { tag: tags.typeName, color: "var(--name)" },
+  { tag: tags.operator, whiteSpace: "nowrap" },
   { tag: tags.comment, color: "var(--quiet)" },
 ]);
 

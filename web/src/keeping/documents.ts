@@ -2,15 +2,25 @@
 //
 // Each change is saved at once. Each entry of the tab's history remembers what was open in it, so a reload
 // or Back returns there, even to work that the storage had no room for.
-import { batch, computed } from "@preact/signals";
-import { startAfresh } from "../board/match.ts";
+import { batch, computed, effect, untracked } from "@preact/signals";
+import { matchToKeep, startAfresh } from "../board/match.ts";
 import { followText, listenToEdits, openText, replaceText } from "../editor/editor.ts";
 import { forgetAnswers } from "../program/queue.ts";
 import firstProgram from "../shelves/templates/first.cgt?raw";
 import { dialog, keeping, type Keeping, notice, storageVersion, text, work, type Work } from "../state.ts";
 import { download, fileName } from "./download.ts";
 import { addressWithoutLink, isLink, type Linked, readLink } from "./links.ts";
-import { allSaved, forget, nameIn, newId, saved, type Saved, store, withVersion } from "./storage.ts";
+import {
+  allSaved,
+  forget,
+  matchIn,
+  nameIn,
+  newId,
+  saved,
+  type Saved,
+  store,
+  withVersion,
+} from "./storage.ts";
 
 /** The text before an edit is kept as a version if the edit removes this many characters, or this much time
  * has passed since the last version. */
@@ -23,17 +33,30 @@ const MILLISECONDS_BETWEEN_MEMOS = 400;
 export type Opening = Linked & Work & { keeping?: Keeping };
 
 let memoTimer: number | undefined;
+/** The position that came with the open work, if one did. */
+let openedPosition: string | undefined;
 
 export const title = computed(() => work.value.name ?? nameIn(text.value));
 
 /** Writes what is open into the present entry of the history. */
 function memorise(address: string): void {
   clearTimeout(memoTimer);
-  const memo: Opening = { ...work.peek(), text: text.peek(), keeping: keeping.peek() };
+  const memo: Opening = {
+    ...work.peek(),
+    text: text.peek(),
+    board: matchToKeep.peek(),
+    keeping: keeping.peek(),
+  };
   history.replaceState(memo, "", address);
 }
 
+function memoriseSoon(): void {
+  clearTimeout(memoTimer);
+  memoTimer = window.setTimeout(() => memorise(location.href), MILLISECONDS_BETWEEN_MEMOS);
+}
+
 function show({ text, board, keeping: state, id, name, storedText, lesson }: Opening): void {
+  openedPosition = board?.position;
   batch(() => {
     work.value = { id, name, storedText, lesson };
     keeping.value = state ?? "unchanged";
@@ -45,19 +68,22 @@ function show({ text, board, keeping: state, id, name, storedText, lesson }: Ope
   });
 }
 
-export const openingOf = ({ id, name, text }: Saved): Opening => ({
+export const openingOf = ({ id, name, text, board }: Saved): Opening => ({
   id,
   name,
   text,
+  board,
   storedText: text,
   keeping: "saved",
 });
 
-/** Opens other work. If the present work could not be saved, the user is asked first. */
+/** Opens other work, in a new entry of the history. If the present work could not be saved, the user is asked first. */
 export function open(opening: Opening, then?: () => void): void {
   const proceed = (): void => {
+    memorise(location.href);
+    history.pushState(null, "", addressWithoutLink());
     show(opening);
-    memorise(addressWithoutLink());
+    memorise(location.href);
     then?.();
   };
   if (keeping.peek() === "failed") dialog.value = { kind: "unsaved", proceed };
@@ -76,7 +102,7 @@ function save(removed = 0): void {
   if (old && old.text !== text.peek() && (isDue || removed >= CHARACTERS_FOR_A_VERSION))
     versions = withVersion(versions, old);
   try {
-    store({ id, name, text: text.peek(), time, versions });
+    store({ id, name, text: text.peek(), time, board: matchToKeep.peek(), versions });
     work.value = { ...work.peek(), id, storedText: text.peek() };
     keeping.value = "saved";
     storageVersion.value++;
@@ -84,10 +110,33 @@ function save(removed = 0): void {
     keeping.value = "failed";
   }
   // The address holds a program only for as long as that is what is open.
-  const isUrgent = work.peek().id !== ownId || location.hash !== "";
-  clearTimeout(memoTimer);
-  if (isUrgent) memorise(addressWithoutLink());
-  else memoTimer = window.setTimeout(() => memorise(addressWithoutLink()), MILLISECONDS_BETWEEN_MEMOS);
+  if (work.peek().id !== ownId || location.hash !== "") memorise(addressWithoutLink());
+  else memoriseSoon();
+}
+
+/**
+ * Keeps the match with the open work. A position that the user has chosen or set up makes a template or a link
+ * their own work, as an edit does. A few moves do not.
+ */
+function keepMatch(): void {
+  const { id, storedText } = work.peek();
+  const board = matchToKeep.peek();
+  const game = id === undefined ? undefined : saved(id);
+  if (keeping.peek() === "unchanged" && board?.isChosen && board.position !== openedPosition) save();
+  else if (keeping.peek() === "saved" && game && game.text === storedText && text.peek() === storedText) {
+    // Only the match changes, so the game keeps its time and its place among the others.
+    if (JSON.stringify(game.board) !== JSON.stringify(board)) storeOrSay({ ...game, board });
+  }
+  memoriseSoon();
+}
+
+function storeOrSay(game: Saved): void {
+  try {
+    store(game);
+    storageVersion.value++;
+  } catch {
+    notice.value = "This browser's storage is full, so that change was not saved.";
+  }
 }
 
 /** Closes the lesson's text, and leaves its program open. */
@@ -102,13 +151,8 @@ export function renameOpenWork(name: string): void {
 }
 
 export function rename(game: Saved, name: string): void {
-  if (game.id === work.peek().id) return renameOpenWork(name);
-  try {
-    store({ ...game, name: name.trim() || undefined });
-    storageVersion.value++;
-  } catch {
-    notice.value = "This browser's storage is full, so the game could not be renamed.";
-  }
+  if (game.id === work.peek().id) renameOpenWork(name);
+  else storeOrSay({ ...game, name: name.trim() || undefined });
 }
 
 /** Goes on in a copy of the open work, and leaves the original as it is. */
@@ -119,7 +163,7 @@ export function saveCopy(): void {
 
 /** Brings back an earlier text of a game. The text that it replaces becomes a version. */
 export function restore(game: Saved, earlier: string): void {
-  open(openingOf(game), () => replaceText(earlier));
+  open({ ...openingOf(game), board: undefined }, () => replaceText(earlier));
 }
 
 export function remove(game: Saved): void {
@@ -175,7 +219,9 @@ async function followAddress(): Promise<void> {
   }
   const wasUnsaved = keeping.peek() === "failed";
   try {
-    show(await readLink(location.hash));
+    const linked = await readLink(location.hash);
+    // After a reload, the match has gone on from where the link left it.
+    show({ ...linked, board: matchIn((history.state as Opening | null)?.board) ?? linked.board });
     if (wasUnsaved)
       notice.value = "The work that you had open is not saved. Your browser's Back returns to it.";
   } catch {
@@ -190,4 +236,9 @@ export async function startKeeping(): Promise<void> {
   addEventListener("storage", followStorage);
   addEventListener("beforeunload", (event) => keeping.peek() === "failed" && event.preventDefault());
   await followAddress();
+  const matchAsText = computed(() => JSON.stringify(matchToKeep.value));
+  effect(() => {
+    void matchAsText.value;
+    untracked(keepMatch);
+  });
 }

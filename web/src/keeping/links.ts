@@ -1,10 +1,10 @@
 // Links that hold a program. They are stored formats, which docs/web.md describes.
-import type { MatchSoFar } from "../engine/protocol.ts";
+import { type KeptMatch, matchIn } from "./storage.ts";
 
 export interface Linked {
   text: string;
   name?: string;
-  board?: MatchSoFar;
+  board?: KeptMatch;
 }
 
 /** Unpacking stops at this many characters, since a short link can unpack to an enormous text. */
@@ -42,12 +42,6 @@ async function unpack(base64: string): Promise<string> {
   return text;
 }
 
-function isMatch(found: unknown): found is MatchSoFar {
-  const { position, first, moves } = (found ?? {}) as Partial<MatchSoFar>;
-  const isPlayer = first === "Left" || first === "Right";
-  return typeof position === "string" && isPlayer && Array.isArray(moves) && moves.every(Number.isInteger);
-}
-
 /** What a link holds. It throws if the link has been damaged. */
 export async function readLink(hash: string): Promise<Linked> {
   if (hash.startsWith(PLAIN)) return { text: decodeURIComponent(hash.slice(PLAIN.length)) };
@@ -59,6 +53,6 @@ export async function readLink(hash: string): Promise<Linked> {
   return {
     text,
     name: typeof name === "string" ? name : undefined,
-    board: isMatch(board) ? board : undefined,
+    board: matchIn(board),
   };
 }

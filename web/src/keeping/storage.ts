@@ -1,5 +1,7 @@
 // The user's games in the browser's storage. This is a stored format, which docs/web.md describes.
 
+import type { MatchSoFar } from "../engine/protocol.ts";
+
 const PREFIX = "upstar.1.game.";
 
 /** A game keeps at most this many earlier texts. */
@@ -11,26 +13,41 @@ export interface Version {
   time: number;
 }
 
+/** The match on the board. Unless it `isChosen`, its position follows the program's. */
+export interface KeptMatch extends MatchSoFar {
+  isChosen: boolean;
+}
+
 export interface Saved extends Version {
   id: string;
   name?: string;
+  board?: KeptMatch;
   /** Its earlier texts, oldest first. */
   versions: Version[];
 }
 
 const hasText = (found: unknown): found is Version => typeof (found as Version | null)?.text === "string";
 
+/** The match in some stored JSON, if it is one. */
+export function matchIn(found: unknown): KeptMatch | undefined {
+  const { position, first, moves, isChosen } = (found ?? {}) as Partial<KeptMatch>;
+  const hasMoves = Array.isArray(moves) && moves.every(Number.isInteger);
+  if (typeof position !== "string" || (first !== "Left" && first !== "Right") || !hasMoves) return undefined;
+  return { position, first, moves, isChosen: isChosen !== false };
+}
+
 /** A browser may refuse its storage altogether, and another program may have written in it. */
 export function saved(id: string): Saved | undefined {
   try {
     const found: unknown = JSON.parse(localStorage.getItem(PREFIX + id) ?? "null");
     if (!hasText(found)) return undefined;
-    const { text, time, name, versions } = found as Partial<Saved> & Version;
+    const { text, time, name, board, versions } = found as Partial<Saved> & Version;
     return {
       id,
       text,
       time: Number(time) || 0,
       name: typeof name === "string" ? name : undefined,
+      board: matchIn(board),
       versions: Array.isArray(versions) ? versions.filter(hasText) : [],
     };
   } catch {

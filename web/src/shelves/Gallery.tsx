@@ -86,10 +86,20 @@ export function Gallery(): JSX.Element {
   const [query, setQuery] = useState("");
   const mentions = (text: string): boolean => wordsOf(query).every((word) => folded(text).includes(word));
   const found = known.filter(({ title, rules, kind }) => mentions(`${title} ${rules} ${kind}`));
-  const shelves: [string, BuiltInGame[]][] =
-    wordsOf(query).length > 0
-      ? [["Found", found.toSorted((a, b) => Number(mentions(b.title)) - Number(mentions(a.title)))]]
-      : Object.entries(KINDS).map(([kind, heading]) => [heading, known.filter((game) => game.kind === kind)]);
+  const rank = ({ title }: BuiltInGame): number =>
+    folded(title) === wordsOf(query).join(" ") ? 0 : mentions(title) ? 1 : 2;
+  const isSearching = wordsOf(query).length > 0;
+  const shelves: [string, BuiltInGame[]][] = isSearching
+    ? [["Found", found.sort((a, b) => rank(a) - rank(b))]]
+    : Object.entries(KINDS).map(([kind, heading]) => [heading, known.filter((game) => game.kind === kind)]);
+  const play = ({ title, program: text }: BuiltInGame): void =>
+    open({ text, name: title }, () => (pane.value = "play"));
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" || !isSearching || !found[0]) return;
+    // The focus goes back to the Gallery button, which this key would then press.
+    event.preventDefault();
+    play(found[0]);
+  };
   return (
     <>
       <input
@@ -98,6 +108,7 @@ export function Gallery(): JSX.Element {
         aria-label="Search the gallery"
         placeholder="Search for a game, such as hex or coins"
         onInput={(event) => setQuery(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
       />
       {!Array.isArray(games.value) && <FaultView fault={games.value} under={program.value} />}
       {known.length > 0 && found.length === 0 && <p class="empty">No built-in game mentions that.</p>}
@@ -107,13 +118,13 @@ export function Gallery(): JSX.Element {
           <section key={heading}>
             <h3>{heading}</h3>
             <div class="tiles">
-              {shelf.map(({ title, rules, picture, program: text }) => (
+              {shelf.map((game) => (
                 <Tile
-                  key={title}
-                  title={title}
-                  words={rules}
-                  picture={picture}
-                  choose={() => open({ text, name: title }, () => (pane.value = "play"))}
+                  key={game.title}
+                  title={game.title}
+                  words={game.rules}
+                  picture={game.picture}
+                  choose={() => play(game)}
                 />
               ))}
             </div>

@@ -7,6 +7,7 @@ import { pane } from "../state.ts";
 import { folded, wordsOf } from "./words.ts";
 
 const MOST_RESULTS = 40;
+const LONGEST_SMALL_WORD = 4;
 const CHARACTERS_OF_CONTEXT = 150;
 
 /** A page, and the id of a heading or a row in it. */
@@ -32,6 +33,12 @@ function search(query: string): Result[] {
   const isNamed = (title: string): boolean => title.split(/[(,]/)[0] === words.join(" ");
   const rank = ({ title }: Result): number => (isNamed(folded(title)) ? 0 : hasAll(title) ? 1 : 2);
   const found = INDEX.filter(({ title, text }) => hasAll(`${title} ${text}`));
+  // A question in plain words is matched by any of its longer ones.
+  if (found.length === 0 && words.length > 1)
+    return [...new Set(words.filter((word) => word.length > LONGEST_SMALL_WORD).flatMap(search))].slice(
+      0,
+      MOST_RESULTS,
+    );
   return found.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_RESULTS);
 }
 

@@ -1,24 +1,16 @@
 // A link to the program and the match on the board.
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { soFar } from "../board/match.ts";
+import { matchToKeep } from "../board/match.ts";
 import { linkTo } from "../keeping/links.ts";
-import { match, text, work } from "../state.ts";
+import { text, work } from "../state.ts";
 
 export function Share(): JSX.Element {
   const [link, setLink] = useState("");
   const [label, setLabel] = useState("Copy");
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    const { isChosen, earlierRules } = match.peek();
-    // A board that only follows the program needs no saying, and one under earlier rules cannot be said.
-    const hasBoard =
-      !earlierRules && (isChosen || soFar.peek().moves.length > 0 || soFar.peek().first === "Right");
-    void linkTo({
-      text: text.peek(),
-      name: work.peek().name,
-      board: hasBoard ? soFar.peek() : undefined,
-    }).then(setLink);
+    void linkTo({ text: text.peek(), name: work.peek().name, board: matchToKeep.peek() }).then(setLink);
   }, []);
   useEffect(() => field.current?.select(), [link]);
   const copy = async (): Promise<void> => {

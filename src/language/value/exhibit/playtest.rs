@@ -78,8 +78,6 @@ pub struct Playtest {
     /// The number of moves in a game, and of the moves on offer at a turn.
     pub length: Spread,
     pub moves_on_offer: Spread,
-    /// In a scoring game, the mean of the first player's final lead.
-    pub first_players_lead: Option<f64>,
     /// The engine's scores against itself with a quarter of the thinking, and against random moves.
     pub against_weaker: Share,
     pub against_random: Share,
@@ -110,13 +108,10 @@ impl Playtest {
         if self.unfinished.successes > 0.0 {
             rows.push(of_share("games cut off", self.unfinished));
         }
-        if let Some(lead) = self.first_players_lead {
-            rows.push(row(["first player's final lead", &format!("{lead:.1}"), ""]));
-        }
         rows.extend([
             of_spread("moves in a game", self.length),
             of_spread("moves on offer", self.moves_on_offer),
-            of_share("score against a quarter of the thinking", self.against_weaker),
+            of_share("score against a player who thinks less", self.against_weaker),
             of_share("score against random moves", self.against_random),
         ]);
         rows

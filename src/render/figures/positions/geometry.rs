@@ -101,7 +101,7 @@ impl Geometry {
         let (across, down) = self.pitch();
         let (x, y) = match self.kind {
             Kind::Board(Surface::Hexagons) => return regular_polygon(6, HEXAGON_RADIUS),
-            Kind::Board(Surface::Dots) if (row + col) % 2 == 0 => return regular_polygon(8, 4.0),
+            Kind::Board(Surface::Dots) if (row + col) % 2 == 0 => return regular_polygon(8, 9.0),
             Kind::Board(Surface::Dots) => {
                 let (rows, cols) = self.size;
                 // At the rim, the outer half is cut short by the edge of the paper.

@@ -28,7 +28,12 @@ pub fn draw(view: &View<'_>, model: &Sheet) -> Figure {
         pieces(&mut figure, &board);
     }
     winning_line(&mut figure, &board);
-    for spot in view.clickable() {
+    let mut spots: Vec<Spot> = view.clickable().collect();
+    if model.kind == Kind::Board(Surface::Dots) {
+        // The targets of dots and boxes come last, so that they lie over the tips of the lines'.
+        spots.sort_by_key(|spot| matches!(spot, Spot::Cell((row, col)) if (row + col) % 2 == 0));
+    }
+    for spot in spots {
         let noun = if model.kind == Kind::Counters { "heap" } else { "board" };
         let shape = match spot {
             Spot::Cell(cell) => target_of_cell(&board, cell),
