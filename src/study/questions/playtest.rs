@@ -9,7 +9,7 @@
 use super::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::wording::grouped;
-use crate::engine::game::{Failure, Term};
+use crate::engine::game::Failure;
 use crate::engine::{GameRecord, SelfPlay};
 use crate::language::value::{Exhibit, Playtest, Share, Spread, Value};
 use crate::study::play::Turn;
