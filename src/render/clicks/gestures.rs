@@ -15,7 +15,6 @@
 //! | Names a column or a row by an int | Any cell of it that changes |
 //! | Anything else | The spots that change, in any order |
 
-use super::ends::add_gestures_by_ends;
 use super::readings::Reading;
 use crate::board::Cell;
 use crate::language::value::Surface;
@@ -96,7 +95,6 @@ pub fn gestures(
             }
         }
     }
-    add_gestures_by_ends(items, &mut found);
     found
 }
 

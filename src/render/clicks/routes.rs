@@ -4,6 +4,7 @@
 //! and named as places of the whole table. Where moves with different results then share a route,
 //! it is lengthened by a place that tells them apart, such as a domino on the side that falls.
 
+use super::ends::add_gestures_by_ends;
 use super::gestures::{Candidate, combined, gestures};
 use crate::compiler::kernels::Bindings;
 use crate::engine::game::Move;
@@ -70,7 +71,8 @@ fn add_clicks_in(
     let is_movers = |symbol: char| {
         seat.berths.iter().any(|berth| table.frames[berth.frame].owner(symbol) == Some(mover))
     };
-    let found = gestures(seat, &is_movers, mover.swapped_if(seat.part.copies < 0), &candidates);
+    let mut found = gestures(seat, &is_movers, mover.swapped_if(seat.part.copies < 0), &candidates);
+    add_gestures_by_ends(&seat.items, &mut found);
     for ((index, candidate), gestures) in indices.into_iter().zip(&candidates).zip(found) {
         let as_route = |gesture: Vec<_>| gesture.into_iter().map(|at| seat.place(at)).collect();
         let own = &mut routed[index];
