@@ -5,7 +5,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { workers } from "../engine/client.ts";
-import { faultOf } from "../engine/faults.ts";
+import { ignoreFailure } from "../engine/faults.ts";
 import type { Edit, Move } from "../engine/protocol.ts";
 import { afterArrow } from "../parts/arrows.ts";
 import { drawn, goodMoves, isEditingBoard } from "../state.ts";
@@ -44,7 +44,7 @@ export function BoardView(): JSX.Element {
   const { picked = [], edits, isMiss } = picking?.on === on ? picking : {};
   const { complete, next } = useMemo(() => choicesAfter(picked, moves), [picking, moves]);
   /** The places at which a click can start a move, or a drag can end. */
-  const starts = useMemo(
+  const firstTwoPlaces = useMemo(
     () => new Set(moves.flatMap(({ routes }) => routes.flatMap((route) => route.slice(0, 2)))),
     [moves],
   );
@@ -63,9 +63,9 @@ export function BoardView(): JSX.Element {
     if (!frame.current) return;
     for (const target of targets(frame.current)) {
       target.setAttribute("aria-disabled", String(!isLive(target)));
-      // A line to cut along lies over the cells beside it. While it means nothing, it lets a click through.
+      // A line to cut along lies over the cells beside it. If no move uses it, clicks go through to them.
       const place = target.dataset.place ?? "";
-      target.classList.toggle("dead", IS_A_CUT.test(place) && !isLive(target) && !starts.has(place));
+      target.classList.toggle("dead", IS_A_CUT.test(place) && !isLive(target) && !firstTwoPlaces.has(place));
     }
     const underCursor = cursorTarget();
     if (underCursor) frame.current.setAttribute("aria-activedescendant", underCursor.id);
@@ -88,9 +88,7 @@ export function BoardView(): JSX.Element {
   }, [picture, next, good, cursor, isEditing, hintedMove.value]);
 
   const offerEdits = async (place: string): Promise<void> => {
-    const found = await askOfTurn<Edit[]>(workers.board, { edits: place }).catch(
-      (error: unknown) => void faultOf(error),
-    );
+    const found = await askOfTurn<Edit[]>(workers.board, { edits: place }).catch(ignoreFailure);
     if (board.peek() !== current || !found) return;
     if (found.length === 1 && found[0]) applyEdit(found[0]);
     else setPicking({ on, picked: [place], edits: found });

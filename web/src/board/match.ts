@@ -1,7 +1,7 @@
 // The match on the board: its position and its moves, and what a person can do to them.
 import { batch, computed, effect, untracked } from "@preact/signals";
 import { type Client, type Options, workers } from "../engine/client.ts";
-import { faultOf } from "../engine/faults.ts";
+import { faultOf, ignoreFailure } from "../engine/faults.ts";
 import type { Board, Edit, MatchSoFar, Player, PlayWant } from "../engine/protocol.ts";
 import type { KeptMatch } from "../keeping/storage.ts";
 import { basisOf } from "../program/basis.ts";
@@ -53,8 +53,8 @@ export const seatToMove = computed(() =>
 );
 
 /**
- * The match as it is saved and shared. One that only follows the program needs no saying, and one under earlier
- * rules cannot be said.
+ * The match to store with saved work and in a link. There is none if the program alone gives the same board, or
+ * if the match is under earlier rules, since those rules are not stored.
  */
 export const matchToKeep = computed((): KeptMatch | undefined => {
   const { isChosen, earlierRules } = match.value;
@@ -97,7 +97,7 @@ function replace(next: Match): void {
 /** Forgets the match, for when other work is opened. That may bring a match of its own. */
 export function startAfresh(kept?: KeptMatch): void {
   openedAt = edits.length;
-  match.value = { position: "", first: "Left", moves: [], isChosen: kept !== undefined, ...kept };
+  match.value = { position: "", first: "Left", moves: [], isChosen: false, ...kept };
   earlierMatches.value = [];
   drawn.value = {};
   isEditingBoard.value = false;
@@ -182,9 +182,7 @@ async function followProgram(signal: AbortSignal): Promise<void> {
   const request = { op: "opening", rules: rules.peek().text, questions: questions.peek() } as const;
   const position =
     PLAY_LINE.exec(text)?.[1]?.trim() ??
-    (await workers.board
-      .request<string | null>(request, { signal })
-      .catch((error: unknown) => void faultOf(error)));
+    (await workers.board.request<string | null>(request, { signal }).catch(ignoreFailure));
   if (signal.aborted || (!position && hasMistake) || (position ?? "") === match.peek().position) return;
   replace({ position: position ?? "", first: match.peek().first, moves: [], isChosen: false });
 }

@@ -9,12 +9,12 @@ import {
 import { type Extension, Prec } from "@codemirror/state";
 import { activateHover, type EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import { workers } from "../engine/client.ts";
-import { faultOf } from "../engine/faults.ts";
+import { ignoreFailure } from "../engine/faults.ts";
 import type { Completion, Hover, Request } from "../engine/protocol.ts";
 
 /** Checking the program reports whatever makes these requests fail. */
-const requestOrNull = <T>(request: Request): Promise<T | null> =>
-  workers.editor.request<T>(request).catch((error: unknown) => (faultOf(error), null));
+const requestOrNothing = <T>(request: Request): Promise<T | undefined> =>
+  workers.editor.request<T>(request).catch(ignoreFailure);
 
 /** A meaning is a signature, and after a blank line its help. */
 function helpPanel(meaning: string): HTMLElement {
@@ -42,7 +42,7 @@ export function help(context: () => string): Extension {
     if (!typed || isCommandName || at.tokenBefore(["comment", "string"])) return null;
     const before = context();
     const program = before + at.state.doc.toString();
-    const found = await requestOrNull<Completion[]>({
+    const found = await requestOrNothing<Completion[]>({
       op: "complete",
       program,
       place: before.length + at.pos,
@@ -55,7 +55,11 @@ export function help(context: () => string): Extension {
   const tooltipAt = async (view: EditorView, place: number): Promise<Tooltip | null> => {
     const before = context();
     const program = before + view.state.doc.toString();
-    const found = await requestOrNull<Hover | null>({ op: "hover", program, place: before.length + place });
+    const found = await requestOrNothing<Hover | null>({
+      op: "hover",
+      program,
+      place: before.length + place,
+    });
     if (!found) return null;
     const [pos, end] = found.range.map((offset) => offset - before.length);
     return { pos: pos ?? 0, end, above: true, create: () => ({ dom: helpPanel(found.meaning) }) };

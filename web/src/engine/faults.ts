@@ -40,3 +40,8 @@ export function faultOf(error: unknown): Fault | undefined {
   if (error instanceof Stopped) return undefined;
   throw error;
 }
+
+/** For a `catch`: a request that failed or was stopped gives nothing. Any other error is thrown again. */
+export function ignoreFailure(error: unknown): undefined {
+  faultOf(error);
+}

@@ -2,8 +2,8 @@
 //
 // Each change is saved at once. Each entry of the tab's history remembers what was open in it, so a reload
 // or Back returns there, even to work that the storage had no room for.
-import { batch, computed, effect, untracked } from "@preact/signals";
-import { matchToKeep, startAfresh } from "../board/match.ts";
+import { batch, computed } from "@preact/signals";
+import { matchToKeep, startAfresh, whenever } from "../board/match.ts";
 import { followText, listenToEdits, openText, replaceText } from "../editor/editor.ts";
 import { forgetAnswers } from "../program/queue.ts";
 import firstProgram from "../shelves/templates/first.cgt?raw";
@@ -125,12 +125,12 @@ function keepMatch(): void {
   if (keeping.peek() === "unchanged" && board?.isChosen && board.position !== openedPosition) save();
   else if (keeping.peek() === "saved" && game && game.text === storedText && text.peek() === storedText) {
     // Only the match changes, so the game keeps its time and its place among the others.
-    if (JSON.stringify(game.board) !== JSON.stringify(board)) storeOrSay({ ...game, board });
+    if (JSON.stringify(game.board) !== JSON.stringify(board)) storeOrWarn({ ...game, board });
   }
   memoriseSoon();
 }
 
-function storeOrSay(game: Saved): void {
+function storeOrWarn(game: Saved): void {
   try {
     store(game);
     storageVersion.value++;
@@ -152,7 +152,7 @@ export function renameOpenWork(name: string): void {
 
 export function rename(game: Saved, name: string): void {
   if (game.id === work.peek().id) renameOpenWork(name);
-  else storeOrSay({ ...game, name: name.trim() || undefined });
+  else storeOrWarn({ ...game, name: name.trim() || undefined });
 }
 
 /** Goes on in a copy of the open work, and leaves the original as it is. */
@@ -237,8 +237,5 @@ export async function startKeeping(): Promise<void> {
   addEventListener("beforeunload", (event) => keeping.peek() === "failed" && event.preventDefault());
   await followAddress();
   const matchAsText = computed(() => JSON.stringify(matchToKeep.value));
-  effect(() => {
-    void matchAsText.value;
-    untracked(keepMatch);
-  });
+  whenever(() => matchAsText.value, keepMatch);
 }
