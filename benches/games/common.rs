@@ -10,8 +10,17 @@ use std::hash::{BuildHasherDefault, Hasher};
 pub struct Mix(u64);
 
 impl Hasher for Mix {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("keys are made of u64")
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.write_u64(u64::from_le_bytes(word));
+        }
+    }
+
+    fn write_u128(&mut self, wide: u128) {
+        self.write_u64(wide as u64);
+        self.write_u64((wide >> 64) as u64);
     }
 
     fn write_u64(&mut self, word: u64) {
@@ -28,6 +37,14 @@ pub type Table<K, V> = HashMap<K, V, BuildHasherDefault<Mix>>;
 
 pub fn argument(index: usize) -> usize {
     std::env::args().nth(index).and_then(|text| text.parse().ok()).expect("a number")
+}
+
+pub fn numbers() -> Vec<usize> {
+    std::env::args().skip(1).map(|text| text.parse().expect("a number")).collect()
+}
+
+pub fn word() -> String {
+    std::env::args().nth(1).expect("a word")
 }
 
 /// The places of the ones in a word, lowest first.

@@ -27,7 +27,8 @@ impl Solver {
         'moves: for captures in [true, false] {
             for line in bits(free) {
                 let rest = free ^ 1 << line;
-                let gain = self.boxes[line].iter().filter(|&&sides| sides & rest == 0).count() as i8;
+                let gain =
+                    self.boxes[line].iter().filter(|&&sides| sides & rest == 0).count() as i8;
                 let floor = alpha.max(best);
                 if captures && gain > 0 {
                     best = best.max(gain + self.score(rest, floor - gain, beta - gain));
@@ -39,7 +40,8 @@ impl Solver {
                 }
             }
         }
-        let known = (if best > alpha { best } else { least }, if best < beta { best } else { most });
+        let known =
+            (if best > alpha { best } else { least }, if best < beta { best } else { most });
         self.bounds.insert(free, known);
         best
     }

@@ -13,11 +13,7 @@ fn flipped(own: u64, other: u64, cell: u64, width: u32) -> u64 {
             line |= next;
             next = next.rotate_left(turn);
         }
-        if next & own != 0 {
-            all | line
-        } else {
-            all
-        }
+        if next & own != 0 { all | line } else { all }
     })
 }
 

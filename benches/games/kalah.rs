@@ -16,7 +16,8 @@ impl Solver {
     fn score(&mut self, ring: Ring, alpha: i8, beta: i8) -> i8 {
         let m = self.pits;
         let size = 2 * self.pits + 1;
-        let [mine, theirs] = [&ring[..m], &ring[m + 1..size]].map(|side| side.iter().sum::<u8>() as i8);
+        let [mine, theirs] =
+            [&ring[..m], &ring[m + 1..size]].map(|side| side.iter().sum::<u8>() as i8);
         if mine == 0 || theirs == 0 {
             return mine - theirs;
         }
@@ -53,7 +54,8 @@ impl Solver {
                 break;
             }
         }
-        let known = (if best > alpha { best } else { least }, if best < beta { best } else { most });
+        let known =
+            (if best > alpha { best } else { least }, if best < beta { best } else { most });
         self.bounds.insert(key, known);
         best
     }

@@ -67,6 +67,7 @@ pub fn sections() -> Vec<Section> {
         ("New games", games(include_str!("../games/tuned.tsv"), 8.0, 2.5)),
         ("New games of other shapes", games(include_str!("../games/shapes.tsv"), 12.0, 4.0)),
         ("New games, held out", games(include_str!("../games/untuned.tsv"), 12.0, 4.0)),
+        ("Games from papers", games(include_str!("../games/papers.tsv"), 4.0, 1.5)),
         ("Values, against the cgt crate", values()),
         ("Against solvers written by hand", by_hand()),
         ("Who wins when Left starts", winners()),
