@@ -9,7 +9,8 @@
 //! in some slower way.
 //!
 //! - A [`CodeBuilder`] writes a program. Each [`Word`] that it hands out carries bounds, which let
-//!   it fold constants and leave out overflow checks. [`Bits`] adds masks of more than one word.
+//!   it fold constants and leave out overflow checks. [`Bits`] adds masks of more than one word,
+//!   and [`lanes`] reads a mask as a row of small numbers.
 //! - The [`Interpreter`] runs a program anywhere, WebAssembly included.
 //! - With the feature `native`, `Tiered` interprets a program until it is hot, and then compiles it
 //!   to machine code with Cranelift.
@@ -25,6 +26,7 @@ mod builder;
 mod dead_code;
 mod instructions;
 mod interpreter;
+mod lanes;
 mod listing;
 #[cfg(feature = "native")]
 mod native;
@@ -38,6 +40,7 @@ pub use bits::Bits;
 pub use builder::{CodeBuilder, JumpTarget, WordVariable};
 pub use instructions::{EXACT_ROOTS, Operation, WordBounds, WordCode};
 pub use interpreter::Interpreter;
+pub use lanes::{WIDEST_LANE, bit_of_each_lane};
 #[cfg(feature = "native")]
 pub use tiered::Tiered;
 pub use word::Word;

@@ -39,6 +39,10 @@ impl KeySlot {
                 let items = (0..*longest).map(|_| item.decode(digits, code)).collect();
                 Staged::list_of_length(items, len)
             }
+            Self::Packed(packed) => {
+                let length = next();
+                packed.decode(length, take_mask(packed.size(), digits), code)
+            }
             Self::Set(domain) => Staged::mask(domain.clone(), take_mask(domain.size(), digits)),
             Self::Grid { shape, symbols } => {
                 let size = shape.area() as usize;
@@ -106,6 +110,12 @@ impl KeySlot {
                     }
                 }
                 digits.resize(end, Word::ZERO);
+            }
+            (Self::Packed(packed), _) => {
+                let list = stager.pack(value, &packed.member, &packed.coding())?;
+                let [least, most] = [packed.shortest, packed.longest].map(|len| len as i64);
+                digits.push(encode_int(list.len, least, most, &mut stager.code));
+                digits.extend(stager.code.resized(&list.bits, packed.size()).words);
             }
             (Self::Set(domain), _) => {
                 let mask = stager.as_mask(value)?;

@@ -19,7 +19,7 @@
 //! | Files | Their job |
 //! |---|---|
 //! | `family`, `packing`, `widening`, `refusals` | The `Packing`, and what it needs of a game |
-//! | `slots`, `layout`, `graph_changes` | Keys, from and to values |
+//! | `slots`, `packed_slots`, `layout`, `graph_changes` | Keys, from and to values |
 //! | `encoding`, `packed_rules` | Keys, from and to staged values |
 //! | `compilation`, `applied`, `trial` | Choosing the generators, and the facts that they apply |
 //! | `writer`, `summands`, `search`, `minimax`, `parts` | Writing each kind of generator |
@@ -37,6 +37,7 @@ mod layout;
 mod minimax;
 mod motions;
 mod packed_rules;
+mod packed_slots;
 mod packing;
 mod parts;
 mod refusals;

@@ -9,15 +9,15 @@ use super::applied::UsefulFacts;
 use super::compilation::{Compilation, CompiledGenerators};
 use super::family::PackableGame;
 use super::layout::Layout;
-use super::slots::KeySlot;
+use super::slots::{KeySlot, SlotPolicy};
 use super::widening::{Widener, make_room};
 use crate::base::budget::{Budget, Stop};
 use crate::compiler::facts::Split;
 use crate::compiler::stage::Unsupported;
 use crate::engine::game::packing::{KeySpace, MoveGenerators, Packing, Purpose, Refusal, WideKey};
-use crate::engine::game::{Position, Shortcuts, Term};
-use crate::language::ir::Variable;
-use crate::language::value::Value;
+use crate::engine::game::{Position, Shortcut, Shortcuts, Term};
+use crate::language::ir::{Builtin, Op, Variable};
+use crate::language::value::{Type, Value};
 use crate::theory::Player;
 use std::sync::{Arc, OnceLock};
 
@@ -44,6 +44,18 @@ fn sorted_fields(game: &dyn PackableGame, position: &dyn Position) -> Option<Vec
     game.facts().hold_of(&fields).then_some(fields)
 }
 
+/// Whether a game's rules may make a text that is not written in them.
+fn builds_texts(game: &dyn PackableGame) -> bool {
+    let mut builds = false;
+    game.program().walk_through_calls(game.rules().exprs_of_play(), &mut |expr| {
+        use Op::{Add, Multiply, Rewrite, Slice};
+        let op = expr.as_applied().map(|applied| applied.0);
+        builds |= expr.ty == Type::Text
+            && matches!(op, Some(Add | Multiply | Rewrite | Slice | Op::Builtin(Builtin::Text)));
+    });
+    builds
+}
+
 /// The narrowest packing that has room for a position, or the reason why there is none. Nothing is
 /// compiled yet.
 pub fn packing(
@@ -56,8 +68,13 @@ pub fn packing(
     let refuse = |reason: String| Refusal { span: Some(game.name_span().clone()), reason };
     let start =
         sorted_fields(&*game, position).ok_or_else(|| refuse(Unsupported::OTHER_FRAME.0.into()))?;
+    let policy = SlotPolicy {
+        graph_changes: game.graph_changes(),
+        builds_texts: builds_texts(&*game),
+        packs_lists: shortcuts.has(Shortcut::PackedLists),
+    };
     let slot = |(field, value): (&Variable, &Value)| {
-        let slot = KeySlot::new(&field.ty, Some(value), game.graph_changes());
+        let slot = KeySlot::new(&field.ty, Some(value), &policy);
         let fitted = slot.and_then(|mut slot| slot.make_room(value, false).map(|()| slot));
         fitted.map_err(|reason| refuse(format!("in the field `{}`, {}", field.name, reason.0)))
     };
@@ -164,7 +181,13 @@ impl Packing for LayoutPacking {
         if !self.layout.is_numeric() {
             widener.cover_line_of_play(&mut foreseen, position, mover)?;
         }
-        Ok(self.with_slots(foreseen).or_else(|| self.with_slots(needed)))
+        // If every option fits, then what did not fit was a list that the rules made on the way.
+        let unpacked = || {
+            let mut slots = self.layout.slots.clone();
+            slots.iter_mut().for_each(KeySlot::unpack_lists);
+            self.with_slots(slots)
+        };
+        Ok(self.with_slots(foreseen).or_else(|| self.with_slots(needed)).or_else(unpacked))
     }
 
     fn compile(

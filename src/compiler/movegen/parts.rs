@@ -30,6 +30,7 @@ fn size_estimate(value: &Staged, code: &mut CodeBuilder) -> Word {
         Staged::List(list) => {
             list.items.iter().map(|item| size_estimate(item, code)).chain([list.len]).collect()
         }
+        Staged::Packed(list) => vec![list.weight(code), list.len],
         Staged::Mask(mask) => vec![code.count(&mask.bits)],
         Staged::Grid(grid) => {
             let empty = grid.cells.plane(EMPTY, code);

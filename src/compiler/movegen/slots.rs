@@ -8,6 +8,7 @@
 //! does the same encoding in word code, and the two must agree.
 
 use super::graph_changes::GraphChanges;
+use super::packed_slots::{PackedSlot, can_be_packed};
 use crate::board::{EMPTY, Graph, Grid, Shape};
 use crate::compiler::stage::{Domain, LONGEST_LIST, MOST_BITS, Skeleton, Unsupported};
 use crate::language::value::{Type, Value};
@@ -28,8 +29,8 @@ pub enum KeySlot {
         least: i64,
         most: i64,
     },
-    /// One digit: the index of the value in this list. It serves every type that has no slot of its
-    /// own.
+    /// One digit: the index of the value in this list, which is in increasing order. It serves every
+    /// type that has no slot of its own.
     Choice(Vec<Value>),
     Tuple(Vec<KeySlot>),
     /// One digit for the length minus `shortest`, and then the digits of `longest` items. The
@@ -39,6 +40,8 @@ pub enum KeySlot {
         shortest: usize,
         longest: usize,
     },
+    /// A text, or a list of small items.
+    Packed(Box<PackedSlot>),
     /// A mask over the domain, with one digit for each word.
     Set(Domain),
     /// A mask of cells for each symbol. An empty cell is in none of them.
@@ -54,6 +57,40 @@ pub enum KeySlot {
         loses_vertices: bool,
         changes_edges: bool,
     },
+}
+
+/// What decides the kinds of slot that a game's fields get, besides their types.
+pub struct SlotPolicy<'p> {
+    pub graph_changes: &'p GraphChanges,
+    /// Whether the rules make new texts. If not, a text is one of a few labels.
+    pub builds_texts: bool,
+    /// Whether lists of small items are packed.
+    pub packs_lists: bool,
+}
+
+/// How many bits a digit needs.
+pub fn bits_for(radix: u128) -> usize {
+    (radix - 1).checked_ilog2().map_or(0, |log| log as usize + 1)
+}
+
+/// Widens the shortest and the longest length of a list's slot, to hold `len`. No list is longer
+/// than `limit`.
+pub fn widen_lengths(
+    [shortest, longest]: [&mut usize; 2],
+    len: usize,
+    limit: usize,
+    margin: bool,
+) -> Result<(), Unsupported> {
+    if len > limit {
+        return Err(Unsupported::LONG_LIST);
+    }
+    if len < *shortest {
+        *shortest = 0;
+    }
+    if len > *longest {
+        *longest = if margin { (len + len / 4).min(limit) } else { len };
+    }
+    Ok(())
 }
 
 /// Adds the radices of the words of a mask of `size` bits.
@@ -121,21 +158,38 @@ impl KeySlot {
     pub fn new(
         ty: &Type,
         sample: Option<&Value>,
-        changes: &GraphChanges,
+        policy: &SlotPolicy<'_>,
     ) -> Result<Self, Unsupported> {
         let needed = sample.ok_or(Unsupported::NO_SAMPLE);
         Ok(match ty {
             Type::Int => Self::Int { least: 0, most: 0 },
             Type::Tuple(types) => {
                 let part =
-                    |(at, ty)| Self::new(ty, sample.map(|tuple| tuple.part(at)).as_ref(), changes);
+                    |(at, ty)| Self::new(ty, sample.map(|tuple| tuple.part(at)).as_ref(), policy);
                 Self::Tuple(types.iter().enumerate().map(part).collect::<Result<_, _>>()?)
+            }
+            Type::Text if policy.builds_texts => {
+                let symbols = sample.map(|text| Value::list(text.text().chars()));
+                let as_list = Type::list(Type::Symbol);
+                let policy = SlotPolicy { packs_lists: true, ..*policy };
+                let mut slot = Self::new(&as_list, symbols.as_ref(), &policy)?;
+                if let Self::Packed(packed) = &mut slot {
+                    packed.is_text = true;
+                }
+                slot
             }
             Type::List(member) => {
                 let items = sample.map_or(&[][..], |list| list.items());
+                let item = Self::new(member, items.first(), policy)?;
+                if policy.packs_lists && can_be_packed(member) {
+                    let len = items.len().min(MOST_BITS);
+                    let member = Type::clone(member);
+                    let slot =
+                        PackedSlot { member, item, shortest: len, longest: len, is_text: false };
+                    return Ok(Self::Packed(slot.into()));
+                }
                 let len = items.len().min(LONGEST_LIST);
-                let item = Self::new(member, items.first(), changes)?.into();
-                Self::List { item, shortest: len, longest: len }
+                Self::List { item: item.into(), shortest: len, longest: len }
             }
             Type::Set(_) => Self::Set(Domain::Listed([].into())),
             Type::Grid => {
@@ -146,6 +200,7 @@ impl KeySlot {
                 Self::Grid { shape, symbols: Vec::new() }
             }
             Type::Graph | Type::Digraph => {
+                let changes = policy.graph_changes;
                 let skeleton = Skeleton::of(needed?.graph(), &changes.edges);
                 let skeleton = skeleton.ok_or(Unsupported::GRAPH_SIZE)?.into();
                 let GraphChanges { loses_vertices, changes_edges, .. } = *changes;
@@ -175,7 +230,9 @@ impl KeySlot {
                 }
             }
             Self::Choice(values) if values.contains(value) => {}
-            Self::Choice(values) if values.len() < MOST_CHOICES => values.push(value.clone()),
+            Self::Choice(values) if values.len() < MOST_CHOICES => {
+                values.insert(values.partition_point(|other| other < value), value.clone());
+            }
             Self::Choice(_) => return Err(Unsupported::MANY_VALUES),
             Self::Tuple(parts) => {
                 for (at, part) in parts.iter_mut().enumerate() {
@@ -183,17 +240,14 @@ impl KeySlot {
                 }
             }
             Self::List { item, shortest, longest } => {
-                let len = value.items().len();
-                if len > LONGEST_LIST {
-                    return Err(Unsupported::LONG_LIST);
-                }
-                if len < *shortest {
-                    *shortest = 0;
-                }
-                if len > *longest {
-                    *longest = if margin { (len + len / 4).min(LONGEST_LIST) } else { len };
-                }
+                widen_lengths([shortest, longest], value.items().len(), LONGEST_LIST, margin)?;
                 value.items().iter().try_for_each(|each| item.make_room(each, margin))?;
+            }
+            Self::Packed(packed) => {
+                packed.make_room(value, margin)?;
+                if packed.has_wide_items() {
+                    *self = packed.unpacked().ok_or(Unsupported::LONG_LIST)?;
+                }
             }
             Self::Set(domain) => {
                 if value.items().iter().any(|member| domain.place(member).is_none()) {
@@ -216,6 +270,17 @@ impl KeySlot {
         Ok(())
     }
 
+    /// Gives a digit to each item of its packed lists of ints. Such a list is slower, but the rules
+    /// may then put ints of any size into a copy of it.
+    pub fn unpack_lists(&mut self) {
+        match self {
+            Self::Tuple(parts) => parts.iter_mut().for_each(Self::unpack_lists),
+            Self::List { item, .. } => item.unpack_lists(),
+            Self::Packed(packed) if let Some(unpacked) = packed.unpacked() => *self = unpacked,
+            _ => {}
+        }
+    }
+
     /// The radix of each of the slot's digits.
     pub fn radices(&self) -> Vec<u128> {
         let mut radices = Vec::new();
@@ -231,6 +296,10 @@ impl KeySlot {
             Self::List { item, shortest, longest } => {
                 radices.push((longest - shortest + 1) as u128);
                 (0..*longest).for_each(|_| item.add_radices(radices));
+            }
+            Self::Packed(packed) => {
+                radices.push((packed.longest - packed.shortest + 1) as u128);
+                add_mask_radices(packed.size(), radices);
             }
             Self::Set(domain) => add_mask_radices(domain.size(), radices),
             Self::Grid { shape, symbols } => {
@@ -281,6 +350,7 @@ impl KeySlot {
                 digits.resize(digits.len() + lacking * item.digit_count(), 0);
                 Some(())
             }
+            Self::Packed(packed) => packed.write(value, digits),
             Self::Set(domain) => {
                 let places = value.items().iter().map(|member| domain.place(member));
                 write_mask(domain.size(), places, digits)
@@ -338,6 +408,7 @@ impl KeySlot {
                 let items: Vec<Value> = (0..*longest).map(|_| item.read(digits)).collect();
                 Value::List(items[..len].into())
             }
+            Self::Packed(packed) => packed.read(digits),
             Self::Set(domain) => {
                 let places = read_mask(domain.size(), digits);
                 Value::Set(places.into_iter().map(|place| domain.member(place)).collect())

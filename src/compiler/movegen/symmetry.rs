@@ -21,6 +21,7 @@ use crate::compiler::facts::{Mapping, Renaming, Split, Symmetry};
 use crate::compiler::stage::{Mask, Staged, StagedList, Stager, Staging, Unsupported, member_type};
 use crate::language::ir::{Builtin, Hint, Op};
 use crate::language::syntax::ast::HintKind;
+use crate::language::value::Type;
 
 /// About how many ticks it takes to make the tables that move one digit of a position.
 const TICKS_FOR_A_DIGIT: usize = 64;
@@ -58,6 +59,14 @@ fn renamed(stager: &mut Stager<'_>, value: &Staged, renaming: &Renaming) -> Stag
         Staged::Table(table) => table.map(|known| Some(renaming.image(known))),
         Staged::Tuple(parts) => Staged::Tuple(each(parts)?.into()),
         Staged::List(list) => Staged::list_of_length(each(&list.items)?, list.len),
+        Staged::Packed(list) => match list.renamed(|item| renaming.image(item), &mut stager.code) {
+            Some(image) => image.into(),
+            None if !list.member.holds(&|ty| *ty == Type::Symbol) => value.clone(),
+            None => {
+                let items = Staged::List(stager.as_list(value, &list.member)?);
+                renamed(stager, &items, renaming)?
+            }
+        },
         Staged::Mask(Mask { domain, bits, .. }) => {
             let relation = domain.permutation(|member| renaming.image(member));
             let relation = relation.ok_or(Unsupported::SYMMETRY)?;
@@ -144,10 +153,13 @@ impl PackedRules<'_> {
         match *order {
             Symmetry::Order { field } => {
                 let member = member_type(&self.rules.varying[field].ty)?;
-                let Staged::List(list) = self.field(stager, digits, field) else {
-                    return Err(Unsupported::SYMMETRY.into());
+                let sorted = match self.field(stager, digits, field) {
+                    Staged::Packed(list) => list.sorted(&mut stager.code).into(),
+                    Staged::List(list) => {
+                        Staged::list_of_length(stager.sorted(&list, &member)?, list.len)
+                    }
+                    _ => return Err(Unsupported::SYMMETRY.into()),
                 };
-                let sorted = Staged::list_of_length(stager.sorted(&list, &member)?, list.len);
                 self.with_field(stager, digits, field, &sorted)
             }
             Symmetry::Interchange { ref fields } => {

@@ -88,7 +88,14 @@ impl Stager<'_> {
                 let (_, [a, b]) = self.on_one_domain(a, b)?;
                 tests.push(self.code.are_equal(&a, &b));
             }
+            Type::Text => return self.are_equal_packed([a, b], &Type::Symbol),
             Type::List(member) => {
+                if (a.is_packed() || b.is_packed())
+                    && let Some(truth) =
+                        self.attempt(|stager| stager.are_equal_packed([a, b], member))?
+                {
+                    return Ok(truth);
+                }
                 let a = self.as_list(a, member)?;
                 let b = self.as_list(b, member)?;
                 tests.push(self.code.compute(Equal, a.len, b.len));

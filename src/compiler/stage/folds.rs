@@ -15,7 +15,7 @@ use crate::compiler::code::Operation::{
 };
 use crate::compiler::code::{Word, WordBounds};
 use crate::language::ir::{Builtin, Clause, Expr, Kind, Op};
-use crate::language::value::Type;
+use crate::language::value::{Type, Value};
 
 /// Whether an expression is a name or a constant. It cannot fail, so it need not be evaluated.
 fn is_atom(expr: &Expr) -> bool {
@@ -58,6 +58,15 @@ impl<'a> Stager<'a> {
             (Op::Compare(how), [run, bound]) => return self.compare_run(how, run, bound),
             (Op::Builtin(B::Count), [source, wanted]) => {
                 let sought = self.value(wanted)?;
+                let all_at_once = |stager: &mut Self| match stager.value(source)? {
+                    Staged::Packed(list) => stager.count_in_packed(&list, &sought),
+                    _ => Err(Unsupported::TYPE.into()),
+                };
+                if !matches!(source.kind, Kind::Each(..))
+                    && let Some(count) = self.attempt(all_at_once)?
+                {
+                    return Ok(Some(count));
+                }
                 self.reduce(source, Word::ZERO, |stager, count, member| {
                     let is_it = stager.equal(member, &sought, &wanted.ty)?;
                     Ok(stager.code.compute(Add, count, is_it))
@@ -142,13 +151,19 @@ impl<'a> Stager<'a> {
                     Ok(stager.code.compute(Add, count, 1i64))
                 })
             }
-            _ if source.ty == Type::Text => Err(Unsupported::OPERATION.into()),
+            Kind::Apply(Op::Occurrences, operands) if !self.has_one_index(source) => {
+                self.count_occurrences(operands)
+            }
             _ => match self.value(source)? {
                 Staged::Mask(mask) => Ok(self.code.count(&mask.bits)),
                 Staged::List(list) => Ok(list.len),
+                Staged::Packed(list) => Ok(list.len),
                 other => {
                     let table = self.as_table(&other, &source.ty)?;
-                    Ok(self.lookup_word(&table, |members| members.items().len() as i64))
+                    Ok(self.lookup_word(&table, |members| match members {
+                        Value::Text(text) => text.chars().count() as i64,
+                        _ => members.items().len() as i64,
+                    }))
                 }
             },
         }

@@ -3,7 +3,8 @@
 //!
 //! The items stay in registers, so indexing by an unknown int is a chain of `select`s, and an edit
 //! rewrites every item. For the short lists of games that is quicker than memory. A list goes
-//! through memory only when a loop builds it.
+//! through memory only when a loop builds it. Lists of small items are quicker still when they are
+//! packed (see `packed_lists`).
 
 use super::domain::MOST_BITS;
 use super::loops::{MemberVisitor, SpilledRows};
@@ -34,20 +35,20 @@ impl<'a> Stager<'a> {
             return Err(Unsupported::LONG_LIST.into());
         }
         let ty = member_type(&source.ty)?;
-        let list = self.collect(&ty, |stager, push| stager.each_member(source, push))?;
-        Ok(Staged::List(list))
+        self.collect(&ty, true, |stager, push| stager.each_member(source, push))
     }
 
     /// The list of the items that `fill` pushes.
     ///
     /// `fill` is staged once to see what it does. If every push is unconditional, then the items
     /// are the list. If not, that code is rolled back, and `fill` is staged again to append to
-    /// memory.
+    /// memory, or, if it `may_pack`, to a packed list like one that is in scope.
     fn collect(
         &mut self,
         ty: &Type,
+        may_pack: bool,
         mut fill: impl FnMut(&mut Self, &mut MemberVisitor<'_, 'a>) -> Staging<()>,
-    ) -> Staging<Rc<StagedList>> {
+    ) -> Staging<Staged> {
         // Only the loops and guards within `fill` bear on the list, so they are counted afresh.
         let afresh = |nesting: &mut Nesting| {
             nesting.longest_unrolled = LONGEST_LIST;
@@ -73,7 +74,7 @@ impl<'a> Stager<'a> {
             Ok(())
         })?;
         if is_unconditional {
-            return Ok(StagedList { len: items.len().into(), items }.into());
+            return Ok(Staged::list(items));
         }
         let mut column_bounds = Vec::new();
         for row in self.rows_of(&items, ty)? {
@@ -85,7 +86,11 @@ impl<'a> Stager<'a> {
         if !is_in_order {
             return Err(Unsupported::UNORDERED.into());
         }
+        let model = if may_pack { self.model_for(&items, ty)? } else { None };
         self.code.roll_back(start);
+        if let Some(model) = model {
+            return self.collect_packed(&model, capacity, run);
+        }
 
         let capacity = capacity.min(LONGEST_LIST);
         let reserve = |bounds: WordBounds| (self.code.reserve(capacity), bounds);
@@ -107,23 +112,30 @@ impl<'a> Stager<'a> {
             self.value_of_words(&mut words.into_iter(), ty)
         };
         let items = (0..capacity).map(item).collect();
-        Ok(StagedList { items, len: self.code.get(len).within(0, capacity as i64) }.into())
+        Ok(Staged::list_of_length(items, self.code.get(len).within(0, capacity as i64)))
     }
 
-    /// A staged collection as a list, whose members have the type `ty`.
+    /// A staged collection or text as a list, whose members have the type `ty`.
     pub fn as_list(&mut self, members: &Staged, ty: &Type) -> Staging<Rc<StagedList>> {
         match members {
             Staged::List(list) => Ok(list.clone()),
+            Staged::Packed(list) => Ok(self.unpack(list)),
             Staged::Mask(mask) => {
                 // The mask may come from the branch of an `if` that was not taken. It is then
                 // garbage, and the loop over it must not be held to its bounds.
                 let outer = std::mem::replace(&mut self.code.is_speculative, true);
-                let list = self.collect(ty, |stager, push| stager.each_in_mask(mask, push));
+                let list = self.collect(ty, false, |stager, push| stager.each_in_mask(mask, push));
                 self.code.is_speculative = outer;
-                list
+                self.as_list(&list?, ty)
             }
             Staged::Known(_) | Staged::Table(_) => {
-                let table = self.as_table(members, ty)?;
+                let mut table = self.as_table(members, ty)?;
+                let as_symbols = |all: &Value| match all {
+                    Value::Text(text) => Value::list(text.chars()),
+                    _ => all.clone(),
+                };
+                table.values =
+                    table.values.iter().map(|all| all.as_ref().map(as_symbols)).collect();
                 for collection in table.possible() {
                     let (Value::List(all) | Value::Set(all)) = collection else {
                         return Err(Unsupported::TYPE.into());
@@ -140,17 +152,19 @@ impl<'a> Stager<'a> {
         }
     }
 
-    /// An index into a list. The code bails out if the list has no such item.
-    fn checked_index(&mut self, list: &StagedList, index: &Staged) -> Staging<Word> {
+    /// An index into a list of this capacity and length. The code bails out if the list has no such
+    /// item.
+    pub(super) fn checked_index(
+        &mut self,
+        capacity: usize,
+        len: Word,
+        index: &Staged,
+    ) -> Staging<Word> {
         let index = self.as_word(index)?;
-        let index = self.code.require_within(index, 0, list.items.len() as i64 - 1);
-        let is_there = self.code.compute(Less, index, list.len);
+        let index = self.code.require_within(index, 0, capacity as i64 - 1);
+        let is_there = self.code.compute(Less, index, len);
         self.code.require(is_there);
-        if index.most < list.items.len() as i64 {
-            Ok(index)
-        } else {
-            Err(Unsupported::ALWAYS_FAILS.into())
-        }
+        if index.most < capacity as i64 { Ok(index) } else { Err(Unsupported::ALWAYS_FAILS.into()) }
     }
 
     /// The item at an index. The result means nothing if the list has no such item.
@@ -200,11 +214,16 @@ impl<'a> Stager<'a> {
         operands: &[Expr],
     ) -> Staging<Staged> {
         let ty = &member_type(&operands[0].ty)?;
+        if (values[0].is_packed() || op == Op::Add && values.iter().any(Staged::is_packed))
+            && let Some(result) = self.attempt(|stager| stager.apply_to_packed(op, values, ty))?
+        {
+            return Ok(result);
+        }
         let list = self.as_list(&values[0], ty)?;
         let capacity = list.items.len();
         let (items, len): (Staging<Vec<Staged>>, Word) = match (op, &values[1..]) {
             (Op::Index, [index]) => {
-                let index = self.checked_index(&list, index)?;
+                let index = self.checked_index(capacity, list.len, index)?;
                 return self.item(&list, index, ty);
             }
             (Op::OfLength(length), []) => {
@@ -214,7 +233,7 @@ impl<'a> Stager<'a> {
                 (Ok(items.to_vec()), length.into())
             }
             (Op::Builtin(Builtin::Put), [index, new]) => {
-                let index = self.checked_index(&list, index)?;
+                let index = self.checked_index(capacity, list.len, index)?;
                 let item = |at: usize| {
                     let is_it = self.code.compute(Equal, index, at);
                     self.merge(is_it, new, &list.items[at], ty)
@@ -222,7 +241,7 @@ impl<'a> Stager<'a> {
                 ((0..capacity).map(item).collect(), list.len)
             }
             (Op::Builtin(Builtin::Remove), [index]) => {
-                let index = self.checked_index(&list, index)?;
+                let index = self.checked_index(capacity, list.len, index)?;
                 let item = |at: usize| {
                     let stays = self.code.compute(Less, at, index);
                     self.merge(stays, &list.items[at], &list.items[at + 1], ty)
@@ -246,29 +265,36 @@ impl<'a> Stager<'a> {
             (Op::Builtin(Builtin::Sort), []) => (self.sorted(&list, ty), list.len),
             (Op::Add, [other]) => {
                 let lists = [Staged::List(list), Staged::List(self.as_list(other, ty)?)];
-                let joined = self.collect(ty, |stager, push| {
+                return self.collect(ty, true, |stager, push| {
                     lists.iter().try_for_each(|list| stager.each_member_of(list, ty, push))
                 });
-                return joined.map(Staged::List);
             }
-            (Op::Slice, [first, last @ ..]) => return self.slice(&list, first, last.first(), ty),
+            (Op::Slice, [first, last @ ..]) => {
+                let (first, len) = self.checked_slice(capacity, list.len, first, last.first())?;
+                let item = |at: usize| {
+                    let index = self.code.compute(Add, first, at);
+                    self.item(&list, index, ty)
+                };
+                ((0..len.most as usize).map(item).collect(), len)
+            }
             _ => return Err(Unsupported::OPERATION.into()),
         };
         Ok(Staged::list_of_length(items?, len))
     }
 
-    /// The items from `first` to `last`, or to the end if there is no `last`. An empty slice may
-    /// lie anywhere, and any other must lie within the list.
-    fn slice(
+    /// The first index and the length of a slice, in a list of this capacity and length. It runs to
+    /// the end if there is no `last`. An empty slice may lie anywhere. The code bails out at any
+    /// other that does not lie within the list.
+    pub(super) fn checked_slice(
         &mut self,
-        list: &StagedList,
+        capacity: usize,
+        len: Word,
         first: &Staged,
         last: Option<&Staged>,
-        ty: &Type,
-    ) -> Staging<Staged> {
-        let capacity = list.items.len() as i64;
+    ) -> Staging<(Word, Word)> {
+        let capacity = capacity as i64;
         let first = self.as_word(first)?;
-        let end = self.code.compute(Subtract, list.len, 1i64);
+        let end = self.code.compute(Subtract, len, 1i64);
         let last = last.map_or(Ok(end), |last| self.as_word(last))?;
         let is_empty = self.code.compute(Less, last, first);
         let is_inside = self.is_inside([first, last], [Word::ZERO, end]);
@@ -278,12 +304,6 @@ impl<'a> Stager<'a> {
         let last = self.code.clamp(last, -1, capacity - 1);
         let gap = self.code.compute(Subtract, last, first);
         let count = self.code.compute(Add, gap, 1i64);
-        let len = self.code.select(is_empty, Word::ZERO, count).within(0, capacity);
-        let item = |at: usize| {
-            let index = self.code.compute(Add, first, at);
-            self.item(list, index, ty)
-        };
-        let items = (0..len.most as usize).map(item).collect::<Staging<_>>()?;
-        Ok(Staged::list_of_length(items, len))
+        Ok((first, self.code.select(is_empty, Word::ZERO, count).within(0, capacity)))
     }
 }

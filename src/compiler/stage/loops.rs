@@ -151,6 +151,7 @@ impl<'a> Stager<'a> {
                     visit(stager, member)
                 });
             }
+            Kind::Apply(Op::Occurrences, operands) => return self.each_occurrence(operands, visit),
             Kind::Apply(Op::Builtin(Builtin::Components), graph) => {
                 let graph = self.value(&graph[0])?;
                 return self.each_component(&graph, visit);
@@ -331,7 +332,14 @@ impl<'a> Stager<'a> {
         match members {
             Staged::Mask(mask) => self.each_in_mask(mask, visit),
             Staged::List(list) => self.each_in_list(list, ty, visit),
-            Staged::Known(Value::Text(_)) => Err(Unsupported::TEXT.into()),
+            Staged::Packed(list) if self.may_unroll(list.capacity()) => {
+                let list = self.unpack(list);
+                self.each_in_list(&list, ty, visit)
+            }
+            Staged::Packed(list) => self.each_index(list.len, &mut |stager, at| {
+                let item = list.item(at, &mut stager.code);
+                visit(stager, item)
+            }),
             Staged::Known(all) if self.may_unroll(all.items().len()) => {
                 let member = |at: usize| Staged::Known(all.items()[at].clone());
                 self.unroll(all.items().len(), |stager, at| visit(stager, member(at)))
@@ -392,7 +400,6 @@ impl<'a> Stager<'a> {
                 {
                     &members[..]
                 }
-                Some(Value::Text(_)) => return Err(Unsupported::TEXT.into()),
                 Some(_) => return Err(Unsupported::MANY_MEMBERS.into()),
                 None => &[],
             };

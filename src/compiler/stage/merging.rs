@@ -49,6 +49,7 @@ impl Stager<'_> {
                 let (domain, [yes, no]) = self.on_one_domain(yes, no)?;
                 Ok(Staged::mask(domain, self.code.select_bits(truth, &yes, &no)))
             }
+            Type::Text => self.merge_packed(truth, [yes, no], &Type::Symbol),
             Type::List(member) => self.merge_lists(truth, yes, no, member),
             Type::Grid => self.merge_grids(truth, yes, no),
             Type::Graph | Type::Digraph => self.merge_graphs(truth, yes, no),
@@ -88,8 +89,19 @@ impl Stager<'_> {
         no: &Staged,
         member: &Type,
     ) -> Staging<Staged> {
-        let yes = self.as_list(yes, member)?;
-        let no = self.as_list(no, member)?;
+        if (yes.is_packed() || no.is_packed())
+            && let Some(list) =
+                self.attempt(|stager| stager.merge_packed(truth, [yes, no], member))?
+        {
+            return Ok(list);
+        }
+        let opposite = self.code.not(truth);
+        let mut unpacked = |is_used: Word, list: &Staged| match list {
+            Staged::Packed(list) => Ok(self.unpack_if(is_used, list)),
+            _ => self.as_list(list, member),
+        };
+        let yes = unpacked(truth, yes)?;
+        let no = unpacked(opposite, no)?;
         let longer = if yes.items.len() > no.items.len() { &yes } else { &no };
         let mut items = longer.items.clone();
         for (item, (yes, no)) in items.iter_mut().zip(yes.items.iter().zip(&no.items)) {

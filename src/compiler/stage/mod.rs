@@ -37,6 +37,7 @@
 //! | `loops`, `narrowing`, `enumerations`, `folds` | Clauses, and loops over collections |
 //! | `bit_parallel`, `bit_parallel_conditions` | Filters on all the members of a mask at once |
 //! | `sets`, `lists`, `sorting` | Collections that are built |
+//! | `packed_lists`, `item_codes`, `texts` | Lists of small items, and text, in a few words |
 //! | `grids`, `graphs`, `board_edits` | Boards |
 
 mod arithmetic;
@@ -49,10 +50,12 @@ mod enumerations;
 mod folds;
 mod graphs;
 mod grids;
+mod item_codes;
 mod lists;
 mod loops;
 mod merging;
 mod narrowing;
+mod packed_lists;
 mod planes;
 mod scalars;
 mod sets;
@@ -61,11 +64,14 @@ mod sorting;
 mod staged;
 mod stager;
 mod tabulation;
+mod texts;
 mod unsupported;
 
 pub use domain::{Domain, MOST_BITS};
 pub use grids::links;
+pub use item_codes::ItemCoding;
 pub use lists::LONGEST_LIST;
+pub use packed_lists::PackedList;
 pub use planes::SymbolPlanes;
 pub use skeleton::{EdgeChanges, Skeleton};
 pub use staged::{Mask, Staged, StagedGrid, StagedList};

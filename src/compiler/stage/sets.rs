@@ -274,9 +274,10 @@ impl Stager<'_> {
             {
                 Ok(members.clone())
             }
-            (Op::Builtin(Builtin::List), [members @ (Staged::Mask(_) | Staged::List(_))]) => {
-                Ok(members.clone())
-            }
+            (
+                Op::Builtin(Builtin::List),
+                [members @ (Staged::Mask(_) | Staged::List(_) | Staged::Packed(_))],
+            ) => Ok(members.clone()),
             (Op::Builtin(Builtin::Sort), [Staged::Mask(mask)]) => {
                 Ok(Staged::mask(mask.domain.clone(), mask.bits.clone()))
             }
@@ -300,6 +301,10 @@ impl Stager<'_> {
 
     /// Whether a collection has a member: by its mask if it has one, and else item by item.
     fn contains(&mut self, all: &Staged, member: &Staged, ty: &Type) -> Staging<Word> {
+        if let Staged::Packed(list) = all {
+            let count = self.count_in_packed(list, member)?;
+            return Ok(self.code.is_nonzero(count));
+        }
         let by_mask = self.attempt(|stager| {
             // A staged symbol compares with a list's items more cheaply than it makes a mask.
             if *ty == Type::Symbol {

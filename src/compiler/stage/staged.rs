@@ -5,6 +5,7 @@
 //! several ways. An int, for example, may be known, a word, or an entry of a table.
 
 use super::domain::Domain;
+use super::packed_lists::PackedList;
 use super::planes::{SymbolChoices, SymbolPlanes};
 use super::skeleton::Skeleton;
 use crate::board::Shape;
@@ -24,6 +25,8 @@ pub enum Staged {
     Symbol(SymbolChoices),
     Tuple(Rc<[Staged]>),
     List(Rc<StagedList>),
+    /// A list of small items, or a text.
+    Packed(Rc<PackedList>),
     Mask(Mask),
     Grid(Rc<StagedGrid>),
     Graph(Rc<StagedGraph>),
@@ -109,6 +112,10 @@ impl Staged {
     pub fn list_of_length(items: Vec<Self>, len: Word) -> Self {
         debug_assert!(len.least <= items.len() as i64, "a list has room for its items");
         Self::List(StagedList { items, len }.into())
+    }
+
+    pub fn is_packed(&self) -> bool {
+        matches!(self, Self::Packed(_))
     }
 
     /// A symbol, from a truth for each symbol that it may be. It is known if only one is possible.

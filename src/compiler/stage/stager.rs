@@ -379,10 +379,13 @@ impl<'a> Stager<'a> {
             (Op::Compare(how), Some(ty)) => {
                 self.compare(how, &values[0], &values[1], ty).map(Staged::truth)
             }
+            (Op::Builtin(Builtin::Text), _) => self.apply_to_text(op, values, &expr.ty),
+            (Op::Slice, _) if expr.ty == Type::Text => self.apply_to_text(op, values, &expr.ty),
             (Op::In | Op::Builtin(Builtin::Repeat), _)
             | (_, Some(Type::List(_) | Type::Set(_))) => {
                 self.apply_to_collection(op, values, operands, &expr.ty)
             }
+            (_, Some(Type::Text)) => self.apply_to_text(op, values, &expr.ty),
             (_, Some(Type::Grid)) => self.apply_to_grid(op, values, expr),
             (_, Some(Type::Graph | Type::Digraph)) => self.apply_to_graph(op, values, operands),
             _ => self.arithmetic(op, values, &expr.ty),

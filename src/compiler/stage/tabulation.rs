@@ -190,6 +190,17 @@ impl Stager<'_> {
                 let (index, rows) = self.combinations(parts.iter().zip(types.iter()))?;
                 (index, rows.into_iter().map(|row| row.map(Value::tuple)).collect())
             }
+            (Staged::Packed(list), _) if list.len.constant().is_some() => {
+                let items = Staged::List(self.unpack(list));
+                let table = self.as_table(&items, &Type::list(list.member.clone()))?;
+                let as_text = |symbols: &Value| -> Value {
+                    symbols.items().iter().map(Value::symbol).collect::<String>().as_str().into()
+                };
+                if *ty != Type::Text {
+                    return Ok(table);
+                }
+                (table.index, table.values.iter().map(|all| all.as_ref().map(as_text)).collect())
+            }
             (Staged::List(list), Type::List(member)) if let Some(len) = list.len.constant() => {
                 let items = list.items[..len as usize].iter().map(|item| (item, &**member));
                 let (index, rows) = self.combinations(items)?;

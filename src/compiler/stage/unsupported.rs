@@ -23,7 +23,6 @@ impl Unsupported {
     pub const TYPE: Self =
         Self("a value of this type is compiled only where it has few possible values");
     pub const POWER: Self = Self("a power needs a constant base or a small constant exponent");
-    pub const TEXT: Self = Self("loops over text are not compiled");
     pub const MANY_VALUES: Self = Self("there are too many possible values for a table");
     pub const COSTLY_TABLE: Self = Self("this is too slow to work out for each possible value");
 

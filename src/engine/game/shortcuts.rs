@@ -71,6 +71,10 @@ shortcuts! {
     Native = "native",
     /// In word code, test a condition on all the members of a set at once.
     BitParallel = "bit-parallel",
+    /// In word code, keep the items of a list side by side in a few words.
+    PackedLists = "packed-lists",
+    /// Compile a game together with the games that its moves lead to.
+    Linking = "linking",
     /// Index a table directly by its packed keys, where they are few.
     DirectTable = "direct-table",
     /// Find a nimber by a search, which need not visit every position.
@@ -95,12 +99,12 @@ shortcuts! {
 
 /// The shortcuts that are switched on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shortcuts(u32);
+pub struct Shortcuts(u64);
 
-const _: () = assert!(Shortcut::ALL.len() <= u32::BITS as usize);
+const _: () = assert!(Shortcut::ALL.len() <= u64::BITS as usize);
 
 impl Shortcuts {
-    pub const ALL: Self = Self(u32::MAX);
+    pub const ALL: Self = Self(u64::MAX);
     /// The rules as they are written: `--plain`.
     pub const NONE: Self = Self(0);
 
@@ -112,8 +116,8 @@ impl Shortcuts {
     /// that are proved to pass, and compile the rules.
     #[must_use]
     pub fn keeping_positions(self) -> Self {
-        use Shortcut::{BitParallel, Invariants, Native, Packing, WarmUp};
-        let kept = [Invariants, Packing, WarmUp, Native, BitParallel];
+        use Shortcut::{BitParallel, Invariants, Linking, Native, PackedLists, Packing, WarmUp};
+        let kept = [Invariants, Packing, WarmUp, Native, BitParallel, PackedLists, Linking];
         Self(self.0 & kept.into_iter().fold(0, |mask, shortcut| mask | 1 << shortcut as u32))
     }
 
