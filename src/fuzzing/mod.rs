@@ -13,10 +13,12 @@ mod costs;
 mod differential;
 mod facts;
 mod front_ends;
+mod linked_games;
 mod mutation;
 mod parsers;
 mod programs;
 mod runs;
+mod sequence_games;
 mod word_games;
 mod words;
 

@@ -8,15 +8,24 @@ use super::programs::{NAMES_SYMBOLS, expression, one_of};
 use fastrand::Rng;
 
 /// The ways to write an expression of one type. In a template, `«type»` stands for a random
-/// expression. Every scope has the names of [`FIELDS`].
-struct Production {
+/// expression.
+pub struct Production {
     /// A type of the language; or `vertex` or `steps`, for values that suit those roles.
-    ty: &'static str,
-    leaves: &'static str,
-    templates: &'static str,
+    pub ty: &'static str,
+    pub leaves: &'static str,
+    pub templates: &'static str,
 }
 
-const GRAMMAR: &[Production] = &[
+pub struct Grammar {
+    pub productions: &'static [Production],
+    /// Whether an expression now and then comes from the grammar of the whole language.
+    pub mixes_in_the_language: bool,
+}
+
+const GRAMMAR: Grammar = Grammar { productions: PRODUCTIONS, mixes_in_the_language: true };
+
+/// Every scope has the names of [`FIELDS`].
+const PRODUCTIONS: &[Production] = &[
     Production {
         ty: "int",
         leaves: "n;n;n;k;k;0;1;2;3;(-1);63;64",
@@ -127,23 +136,27 @@ const FIELDS: [(&str, &str); 7] = [
     ("s", "set<int>"),
 ];
 
-/// A template with a random expression, at most `depth` deep, in each of its holes.
-fn filled(template: &str, depth: u32, rng: &mut Rng) -> String {
-    let fill = |(at, piece): (usize, &str)| {
-        if at % 2 == 0 { piece.into() } else { random_expression(piece, depth, rng) }
-    };
-    template.split(['«', '»']).enumerate().map(fill).collect()
-}
+impl Grammar {
+    /// A template with a random expression, at most `depth` deep, in each of its holes.
+    pub fn filled(&self, template: &str, depth: u32, rng: &mut Rng) -> String {
+        let fill = |(at, piece): (usize, &str)| {
+            if at % 2 == 0 { piece.into() } else { self.random_expression(piece, depth, rng) }
+        };
+        template.split(['«', '»']).enumerate().map(fill).collect()
+    }
 
-/// A random expression of a type. Now and then it comes from the grammar of the whole language.
-fn random_expression(ty: &str, depth: u32, rng: &mut Rng) -> String {
-    let Production { leaves, templates, .. } = GRAMMAR.iter().find(|one| one.ty == ty).unwrap();
-    match rng.u8(..40) {
-        _ if depth == 0 => one_of(leaves, rng).into(),
-        0..8 => one_of(leaves, rng).into(),
-        8..10 => filled(&format!("(if «bool» then «{ty}» else «{ty}»)"), depth - 1, rng),
-        10 if !["vertex", "steps"].contains(&ty) => expression(ty, 1, rng),
-        _ => filled(one_of(templates, rng), depth - 1, rng),
+    fn random_expression(&self, ty: &str, depth: u32, rng: &mut Rng) -> String {
+        let Production { leaves, templates, .. } =
+            self.productions.iter().find(|one| one.ty == ty).unwrap();
+        match rng.u8(..40) {
+            _ if depth == 0 => one_of(leaves, rng).into(),
+            0..8 => one_of(leaves, rng).into(),
+            8..10 => self.filled(&format!("(if «bool» then «{ty}» else «{ty}»)"), depth - 1, rng),
+            10 if self.mixes_in_the_language && !["vertex", "steps"].contains(&ty) => {
+                expression(ty, 1, rng)
+            }
+            _ => self.filled(one_of(templates, rng), depth - 1, rng),
+        }
     }
 }
 
@@ -164,7 +177,8 @@ pub fn with_positions(rng: &mut Rng) -> String {
         graph([(0, 0, 'x'), (0, 1, 'x'), (0, 1, 'o'), (1, 3, '.')])";
     let (field, ty) = FIELDS[rng.usize(..FIELDS.len())];
     let clauses = one_of(CLAUSES, rng);
-    let line = filled(&format!("move {clauses} -> with({field} = «{ty}»)"), rng.u32(1..4), rng);
+    let line =
+        GRAMMAR.filled(&format!("move {clauses} -> with({field} = «{ty}»)"), rng.u32(1..4), rng);
     let sizes = [(2, 3), (3, 3), (3, 3), (1, 5), (4, 3), (7, 9), (8, 8), (5, 13)];
     let (rows, cols) = sizes[rng.usize(..sizes.len())];
     let least = [0, 0, -3][rng.usize(..3)];

@@ -2,11 +2,12 @@
 //! are compiled to (see `compiler::code`). The *packed* solvers run it on positions that are
 //! encoded as keys of a fixed number of machine words (see `engine::game::packing`).
 //!
-//! The games come from [`word_games`]. Each test also counts how many of its inputs got as far as a
+//! The games come from [`word_games`], [`sequence_games`] and [`linked_games`].
+//! Each test also counts how many of its inputs got as far as a
 //! comparison, so that it cannot pass by giving up on all of them.
 
 use super::differential::{Tally, texts};
-use super::{TICKS, fuzz, run, run_for, word_games};
+use super::{TICKS, fuzz, linked_games, run, run_for, sequence_games, word_games};
 use crate::base::budget::Budget;
 use crate::base::error::ErrorKind;
 use crate::base::stack::on_large_stack;
@@ -122,6 +123,19 @@ fn word_code_gives_the_moves_of_the_rules_or_gives_up() {
     });
 }
 
+/// A text has no other compiled form than a packed list, and nor has a list of over 64 items.
+#[test]
+fn packed_lists_and_texts_give_the_moves_of_the_rules() {
+    on_large_stack(|| {
+        let possible = Tally::default();
+        let compared = Tally::default();
+        let compare = |script: &String| compare_moves(script, &possible, &compared);
+        fuzz(400, sequence_games::with_positions, compare);
+        let share = compared.percent_of(possible.total());
+        assert!(possible.total() >= 3000 && share >= 80, "{share}% of {}", possible.total());
+    });
+}
+
 #[test]
 fn a_range_that_is_narrowed_by_its_guards_gives_the_moves_of_the_rules() {
     on_large_stack(|| {
@@ -135,25 +149,36 @@ fn a_range_that_is_narrowed_by_its_guards_gives_the_moves_of_the_rules() {
 
 #[test]
 fn packed_solvers_agree_with_the_plain_ones() {
-    assert_packed_agrees(500, word_games::small, [55, 40]);
+    assert_packed_agrees(500, word_games::small, "packed", [55, 40]);
+}
+
+#[test]
+fn packed_solvers_agree_with_the_plain_ones_on_text() {
+    assert_packed_agrees(100, sequence_games::small, "packed", [75, 60]);
+}
+
+#[test]
+fn games_that_are_compiled_together_agree_with_the_plain_rules() {
+    assert_packed_agrees(200, linked_games::small, "packed", [60, 40]);
 }
 
 #[test]
 fn packed_lengths_and_counts_agree_with_the_plain_ones() {
-    assert_packed_agrees(150, word_games::small_and_listed, [40, 30]);
+    assert_packed_agrees(150, word_games::small_and_listed, "packed", [40, 30]);
 }
 
 /// Asserts that the packed solvers agree with the plain ones on `count` random games. At least
 /// `least_answered` percent of the runs must give answers, and `least_packed` percent must have
-/// used packed keys.
+/// used packed keys whose description has the word `mark`.
 fn assert_packed_agrees(
     count: u64,
     game: fn(&mut fastrand::Rng) -> String,
+    mark: &str,
     [least_answered, least_packed]: [u64; 2],
 ) {
     use Shortcut as S;
     /// Each game is also solved with one of these switched off.
-    const SWITCHED_OFF: [Shortcut; 10] = [
+    const SWITCHED_OFF: [Shortcut; 11] = [
         S::Native,
         S::SharedSearch,
         S::BitParallel,
@@ -164,6 +189,7 @@ fn assert_packed_agrees(
         S::RankingFunctions,
         S::Invariants,
         S::Lookahead,
+        S::PackedLists,
     ];
     /// A search may be decided before it meets one of these mistakes in the rules.
     const AVOIDABLE: [&str; 4] = ["index", "slice", "no score", "not a scoring"];
@@ -182,7 +208,7 @@ fn assert_packed_agrees(
                         assert_eq!(texts(fast), texts(plain));
                         answered.count();
                         let kernels = &fast[0].statistics.activity.kernels;
-                        if kernels.iter().any(|description| description.contains("packed")) {
+                        if kernels.iter().any(|description| description.contains(mark)) {
                             packed.count();
                         }
                     }

@@ -6,15 +6,17 @@
 //! without them if they cannot be compiled: `count` counts the moves, and `scan` looks each option
 //! up in the solver's table as it goes.
 
-use super::applied::{AppliedFacts, UsefulFacts};
+use super::applied::AppliedFacts;
 use super::family::PackableGame;
 use super::layout::Layout;
+use super::members::{KeyRange, Member};
 use super::packed_rules::PackedRules;
 use super::refusals::refusal;
 use super::runners::runner;
 use super::trial::FactTrial;
 use super::writer::{GeneratorKind, GeneratorWriter};
 use crate::base::budget::{Budget, Stop};
+use crate::compiler::code::Operation::UnsignedLess;
 use crate::compiler::code::WordCode;
 use crate::compiler::stage::{Stager, Staging, unless_stopped};
 use crate::engine::game::packing::{MoveGenerators, Purpose, Refusal};
@@ -22,10 +24,14 @@ use crate::engine::game::{Shortcut, Shortcuts};
 use crate::theory::Player;
 use std::fmt;
 
-/// Compiles a game's rules for one layout and one purpose.
+/// Compiles the rules of a packing's members (see `members`) for one purpose.
 pub struct Compilation<'c> {
-    pub game: &'c dyn PackableGame,
-    pub layout: &'c Layout,
+    /// These three lists have one entry for each member.
+    pub members: &'c [Member],
+    pub layouts: &'c [Layout],
+    pub ranges: &'c [KeyRange],
+    /// Whether a move may lead from one member to another.
+    pub links: bool,
     /// The number of words in a key.
     pub width: usize,
     pub purpose: Purpose,
@@ -54,28 +60,53 @@ pub struct CompiledGenerators {
 }
 
 impl<'c> Compilation<'c> {
-    /// Compiles the generators, with as many of the `useful` facts as can be compiled.
-    pub fn run(&self, useful: &UsefulFacts) -> Result<Result<CompiledGenerators, Refusal>, Stop> {
-        let compiled = unless_stopped(self.stage_all(useful))?;
-        Ok(compiled.map_err(|rejection| refusal(rejection, self.game.name_span())))
+    /// Compiles the generators, with as many of the useful facts as can be compiled.
+    pub fn run(&self) -> Result<Result<CompiledGenerators, Refusal>, Stop> {
+        let compiled = unless_stopped(self.stage_all())?;
+        Ok(compiled.map_err(|rejection| refusal(rejection, self.game().name_span())))
+    }
+
+    /// The game that was asked about.
+    fn game(&self) -> &'c dyn PackableGame {
+        &*self.members[0].game
     }
 
     fn stager(&self) -> Stager<'c> {
-        let edge_changes = &self.game.graph_changes().edges;
-        let mut stager = Stager::new(self.game.program(), edge_changes, self.budget);
+        let edge_changes = &self.game().graph_changes().edges;
+        let mut stager = Stager::new(self.game().program(), edge_changes, self.budget);
         stager.allows_bit_parallel = self.shortcuts.has(Shortcut::BitParallel);
         stager.code.keeps_comments = self.keeps_comments;
         stager
     }
 
-    fn stage_all(&self, useful: &UsefulFacts) -> Staging<CompiledGenerators> {
-        let rules = self.game.rules();
+    /// The rules of one member, with no others beside it.
+    fn rules_of<'r>(&'r self, index: usize, applied: &'r AppliedFacts) -> PackedRules<'r> {
+        PackedRules {
+            rules: self.members[index].game.rules(),
+            layout: &self.layouts[index],
+            width: self.width,
+            applied,
+            range: self.ranges[index],
+            members: &[],
+        }
+    }
+
+    fn choose_facts(&self, index: usize) -> Staging<AppliedFacts> {
+        let member = &self.members[index];
         let no_facts = AppliedFacts::default();
-        let plain =
-            PackedRules { rules, layout: self.layout, width: self.width, applied: &no_facts };
-        let trial = FactTrial { game: plain, new_stager: &|| self.stager() };
-        let applied = trial.choose(self.game.facts(), useful, self.purpose)??;
-        let game = PackedRules { applied: &applied, ..plain };
+        let trial =
+            FactTrial { game: self.rules_of(index, &no_facts), new_stager: &|| self.stager() };
+        let useful = member.useful(self.purpose, self.budget)?;
+        Ok(trial.choose(member.game.facts(), useful, self.purpose)??)
+    }
+
+    fn stage_all(&self) -> Staging<CompiledGenerators> {
+        let indices = 0..self.members.len();
+        let applied: Vec<AppliedFacts> =
+            indices.clone().map(|index| self.choose_facts(index)).collect::<Staging<_>>()?;
+        let members: Vec<_> = indices.map(|index| self.rules_of(index, &applied[index])).collect();
+        let game = PackedRules { members: if self.links { &members } else { &[] }, ..members[0] };
+        let rules = game.rules;
 
         let mut uncompiled = Vec::new();
         let expand = self.stage_both(game, GeneratorKind::Expand, &mut uncompiled)?;
@@ -92,7 +123,7 @@ impl<'c> Compilation<'c> {
             }
             Ok(unless_stopped(self.stage_both(game, kind, &mut uncompiled))?.ok())
         };
-        let is_numeric = self.layout.is_numeric();
+        let is_numeric = self.layouts.iter().all(Layout::is_numeric);
         let count = optional(GeneratorKind::Count, searches && !is_numeric)?;
         let scan = optional(GeneratorKind::Scan, searches && is_numeric && self.width == 1)?;
         Ok(CompiledGenerators {
@@ -100,10 +131,18 @@ impl<'c> Compilation<'c> {
             expand,
             count,
             scan,
-            lacks_a_fact: applied.lacks_a_fact,
-            symmetries: useful.images.alike.len() + 1,
+            lacks_a_fact: applied.iter().any(|facts| facts.lacks_a_fact),
+            symmetries: applied[0].images.alike.len() + 1,
             uncompiled,
         })
+    }
+
+    fn write(&self, writer: GeneratorWriter<'_>, stager: &mut Stager<'_>) -> Staging<()> {
+        match self.purpose {
+            Purpose::Search(play) => writer.write_for_search(stager, play),
+            Purpose::Minimax(play) => writer.write_for_minimax(stager, play),
+            Purpose::Parts => writer.write_for_parts(stager),
+        }
     }
 
     /// Stages one generator for both players. Each part that it leaves uncompiled is added to
@@ -117,13 +156,17 @@ impl<'c> Compilation<'c> {
         let mut stage = |player: Player| -> Staging<WordCode> {
             let mut stager = self.stager();
             let writer = GeneratorWriter { game, player, kind };
-            match self.purpose {
-                Purpose::Search(play) => writer.write_for_search(&mut stager, play)?,
-                Purpose::Minimax(play) => writer.write_for_minimax(&mut stager, play)?,
-                Purpose::Parts => writer.write_for_parts(&mut stager)?,
+            // Each member's code ends the run, so the last range that the key reaches is its own.
+            for index in (1..self.members.len()).rev() {
+                let KeyRange { word, offset } = self.ranges[index];
+                let word = stager.code.input(word);
+                let is_earlier = stager.code.compute(UnsignedLess, word, offset as i64);
+                let is_own = stager.code.not(is_earlier);
+                stager.when(is_own, |stager| self.write(writer.for_member(index), stager))?;
             }
+            self.write(writer, &mut stager)?;
             for rejection in stager.uncompiled {
-                let new = refusal(rejection, self.game.name_span());
+                let new = refusal(rejection, self.game().name_span());
                 if !uncompiled.contains(&new) {
                     uncompiled.push(new);
                 }

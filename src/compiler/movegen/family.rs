@@ -5,15 +5,17 @@ use super::graph_changes::GraphChanges;
 use crate::base::budget::{Budget, Stop};
 use crate::base::source::Span;
 use crate::compiler::facts::{Facts, Images};
+use crate::compiler::stage::Unsupported;
+use crate::engine::game::packing::Refusal;
 use crate::engine::game::{Position, Term};
 use crate::language::eval::Program;
-use crate::language::ir::Lowered;
+use crate::language::ir::{Lowered, Variable};
 use crate::language::value::Value;
 use std::sync::Arc;
 
 /// One *family* of a game that is written in the language: the positions that agree in the fields
 /// that no move changes. The other fields are the *varying* ones.
-pub trait PackableGame: Send + Sync {
+pub trait PackableGame: LinkableGame + Send + Sync {
     fn program(&self) -> &Arc<Program>;
     fn rules(&self) -> &Lowered;
     fn facts(&self) -> &Facts;
@@ -36,4 +38,26 @@ pub trait PackableGame: Send + Sync {
     fn name_span(&self) -> &Span {
         &self.program().item(self.rules().game).name
     }
+
+    /// A refusal that points at the game's name.
+    fn refusal(&self, reason: String) -> Refusal {
+        Refusal { span: Some(self.name_span().clone()), reason }
+    }
+
+    fn refusal_of_field(&self, field: &Variable, reason: Unsupported) -> Refusal {
+        self.refusal(format!("in the field `{}`, {}", field.name, reason.0))
+    }
+}
+
+/// A game that can be compiled together with those that it leads to.
+pub trait LinkableGame {
+    /// The family of a position that this game's moves may lead to, if it is written in the same
+    /// program. None of its facts is assumed. If it `is_general`, then the fields that hold ints
+    /// count as varying even if no move changes them.
+    fn linked(
+        &self,
+        position: &dyn Position,
+        is_general: bool,
+        budget: &Budget,
+    ) -> Result<Option<Arc<dyn PackableGame>>, Stop>;
 }

@@ -67,6 +67,24 @@ impl GeneratorWriter<'_> {
         Ok(())
     }
 
+    /// Writes the record of the position after a move, in which the player may move `again`.
+    fn emit_next_turn(
+        self,
+        stager: &mut Stager<'_>,
+        header: Word,
+        digits: &[Word],
+        again: Word,
+    ) -> Staging<()> {
+        if !self.game.layout.has_turn() {
+            return self.emit_turn(stager, header, digits, self.player);
+        }
+        let passes_on = stager.code.not(again);
+        for (is_next, mover) in [(again, self.player), (passes_on, self.player.other())] {
+            stager.when(is_next, |stager| self.emit_turn(stager, header, digits, mover))?;
+        }
+        Ok(())
+    }
+
     /// Writes a record that ends play, with a last gain for the player. The `flag` says whether
     /// play is over already, or whether this is a move that ends it.
     fn emit_end(self, flag: u64, gain: Word, code: &mut CodeBuilder) {
@@ -132,16 +150,9 @@ impl GeneratorWriter<'_> {
         let header = with_gain(flags, gain, &mut stager.code);
         self.game.each_summand(stager, &line.yields, false, &mut |stager, summand, _| match summand
         {
-            StagedSummand::Position(digits) if !self.game.layout.has_turn() => {
-                self.emit_turn(stager, header, &digits, self.player)
-            }
-            StagedSummand::Position(digits) => {
-                let passes_on = stager.code.not(again);
-                for (is_next, mover) in [(again, self.player), (passes_on, self.player.other())] {
-                    stager
-                        .when(is_next, |stager| self.emit_turn(stager, header, &digits, mover))?;
-                }
-                Ok(())
+            StagedSummand::Position(digits) => self.emit_next_turn(stager, header, &digits, again),
+            StagedSummand::Linked(member, digits) => {
+                self.for_member(member).emit_next_turn(stager, header, &digits, again)
             }
             // The game 0 leaves whoever is next without a move.
             StagedSummand::Nimber(Word::ZERO) | StagedSummand::Integer(Word::ZERO) => {

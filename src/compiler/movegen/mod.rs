@@ -19,6 +19,7 @@
 //! | Files | Their job |
 //! |---|---|
 //! | `family`, `packing`, `widening`, `refusals` | The `Packing`, and what it needs of a game |
+//! | `members`, `linking` | Games that lead to each other, in one packing |
 //! | `slots`, `packed_slots`, `layout`, `graph_changes` | Keys, from and to values |
 //! | `encoding`, `packed_rules` | Keys, from and to staged values |
 //! | `compilation`, `applied`, `trial` | Choosing the generators, and the facts that they apply |
@@ -34,6 +35,8 @@ mod family;
 mod graph_changes;
 mod key_variable;
 mod layout;
+mod linking;
+mod members;
 mod minimax;
 mod motions;
 mod packed_rules;
@@ -54,6 +57,6 @@ mod trial;
 mod widening;
 mod writer;
 
-pub use family::PackableGame;
+pub use family::{LinkableGame, PackableGame};
 pub use graph_changes::{GraphChanges, graph_changes};
 pub use packing::packing;

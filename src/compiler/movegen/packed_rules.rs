@@ -7,7 +7,9 @@
 
 use super::applied::AppliedFacts;
 use super::layout::Layout;
+use super::members::KeyRange;
 use super::slots::KeySlot;
+use crate::compiler::code::Operation::{Add, Subtract};
 use crate::compiler::code::Word;
 use crate::compiler::stage::{Staged, Stager, Staging};
 use crate::language::ir::Lowered;
@@ -21,9 +23,22 @@ pub struct PackedRules<'s> {
     /// The number of words in a key.
     pub width: usize,
     pub applied: &'s AppliedFacts,
+    pub range: KeyRange,
+    /// Every game of the packing, with this one among them, but without lists of their own. It is
+    /// empty where a move to another game is not to be compiled.
+    pub members: &'s [Self],
 }
 
 impl PackedRules<'_> {
+    pub fn member(self, index: usize) -> Self {
+        Self { members: self.members, ..self.members[index] }
+    }
+
+    /// Whether some game of the packing splits its positions.
+    pub fn any_splits(self) -> bool {
+        self.members.iter().chain([&self]).any(|member| !member.applied.splits.is_empty())
+    }
+
     /// The varying fields of a position.
     pub fn fields(self, stager: &mut Stager<'_>, digits: &[Word]) -> Vec<Staged> {
         let mut digits = digits.iter().copied();
@@ -60,7 +75,18 @@ impl PackedRules<'_> {
 
     /// The key of a position with Left to move. No symmetry is applied.
     pub fn key(self, stager: &mut Stager<'_>, digits: &[Word]) -> Vec<Word> {
-        self.layout.join(digits, self.width, &mut stager.code)
+        let mut key = self.layout.join(digits, self.width, &mut stager.code);
+        let KeyRange { word, offset } = self.range;
+        key[word] = stager.code.compute(Add, key[word], offset as i64);
+        key
+    }
+
+    /// The digits of the position that has a key.
+    pub fn digits(self, stager: &mut Stager<'_>, key: &[Word]) -> Vec<Word> {
+        let mut key = key.to_vec();
+        let KeyRange { word, offset } = self.range;
+        key[word] = stager.code.compute(Subtract, key[word], offset as i64);
+        self.layout.split(&key, &mut stager.code)
     }
 
     /// Does some work with the fields of a position as the only locals.

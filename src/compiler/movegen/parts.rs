@@ -89,8 +89,8 @@ impl GeneratorWriter<'_> {
         let total = stager.code.variable(Word::ZERO);
         let mut add = |stager: &mut Stager<'_>, part: StagedSummand, _: bool| {
             let nimber = match part {
-                StagedSummand::Position(digits) => {
-                    let (_, key) = self.record_of_part(stager, &digits, false)?;
+                StagedSummand::Position(_) | StagedSummand::Linked(..) => {
+                    let (_, key) = self.record_of(stager, part, false)?;
                     let payload = stager.code.load_table(key[0]);
                     let is_unsolved = stager.code.compute(Less, payload, solved);
                     stager.when(is_unsolved, |stager| {
@@ -122,7 +122,7 @@ impl GeneratorWriter<'_> {
     /// Writes the records of an option. An option that has no summands is written as the nimber 0.
     fn emit_option(self, stager: &mut Stager<'_>, option: &Yield) -> Staging<()> {
         let is_one_record =
-            self.game.is_one_summand(option, stager.program) && self.game.applied.splits.is_empty();
+            self.game.is_one_summand(option, stager.program) && !self.game.any_splits();
         let is_first = (!is_one_record).then(|| stager.code.variable(Word::TRUE));
         self.game.each_summand(stager, option, false, &mut |stager, summand, negated| {
             self.emit_summand(stager, summand, negated, is_first)
@@ -143,13 +143,7 @@ impl GeneratorWriter<'_> {
     ) -> Staging<()> {
         const _: () = assert!(header::OPENS == 1, "a truth serves as the flag");
         self.game.each_part(stager, summand, negated, &mut |stager, part, negated| {
-            let (flags, key) = match part {
-                StagedSummand::Position(digits) => {
-                    self.record_of_part(stager, &digits, is_first.is_some())?
-                }
-                StagedSummand::Nimber(size) => (Word::of(header::NIMBER as i64), vec![size]),
-                StagedSummand::Integer(int) => (Word::of(header::INTEGER as i64), vec![int]),
-            };
+            let (flags, key) = self.record_of(stager, part, is_first.is_some())?;
             let code = &mut stager.code;
             let flags = code.compute(Xor, flags, if negated { header::NEGATED as i64 } else { 0 });
             let mut opens = Word::TRUE;
@@ -161,6 +155,26 @@ impl GeneratorWriter<'_> {
             emit_record(header, &key, self.game.width, code);
             Ok(())
         })
+    }
+
+    /// The header and the key of a summand's record, but for the flags that its place in an option
+    /// adds.
+    fn record_of(
+        self,
+        stager: &mut Stager<'_>,
+        summand: StagedSummand,
+        may_have_siblings: bool,
+    ) -> Staging<(Word, Vec<Word>)> {
+        match summand {
+            StagedSummand::Position(digits) => {
+                self.record_of_part(stager, &digits, may_have_siblings)
+            }
+            StagedSummand::Linked(member, digits) => {
+                self.for_member(member).record_of_part(stager, &digits, may_have_siblings)
+            }
+            StagedSummand::Nimber(size) => Ok((Word::of(header::NIMBER as i64), vec![size])),
+            StagedSummand::Integer(int) => Ok((Word::of(header::INTEGER as i64), vec![int])),
+        }
     }
 
     /// The header and the canonical key of a part. The header says whether the key is that of the

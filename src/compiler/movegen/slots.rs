@@ -213,6 +213,18 @@ impl KeySlot {
         })
     }
 
+    /// If this slot and the type are for graphs: a slot with the same skeleton, which allows the
+    /// changes of another game too.
+    pub fn for_graph(&self, ty: &Type, policy: &SlotPolicy<'_>) -> Option<Self> {
+        let mut slot = self.clone();
+        let Self::Graph { skeleton, loses_vertices, changes_edges, .. } = &mut slot else {
+            return None;
+        };
+        *loses_vertices |= policy.graph_changes.loses_vertices;
+        *changes_edges |= policy.graph_changes.changes_edges;
+        (ty.is_graph() && skeleton.is_directed == (*ty == Type::Digraph)).then_some(slot)
+    }
+
     /// Widens the slot until it has room for a value. With a `margin`, a range that grows takes
     /// more than it needs, so that it grows seldom. After a failure the slot may be partly widened.
     pub fn make_room(&mut self, value: &Value, margin: bool) -> Result<(), Unsupported> {

@@ -26,6 +26,16 @@ impl PackedRules<'_> {
         negated: bool,
         visit: &mut SummandVisitor<'_, 'a>,
     ) -> Staging<()> {
+        if let StagedSummand::Linked(member, digits) = summand {
+            let whole = StagedSummand::Position(digits);
+            let mut visit_part = |stager: &mut Stager<'a>, part, negated| match part {
+                StagedSummand::Position(digits) => {
+                    visit(stager, StagedSummand::Linked(member, digits), negated)
+                }
+                other => visit(stager, other, negated),
+            };
+            return self.member(member).each_part(stager, whole, negated, &mut visit_part);
+        }
         let splits = &self.applied.splits;
         if let StagedSummand::Position(digits) = &summand
             && !splits.is_empty()

@@ -15,10 +15,15 @@ use crate::theory::Nus;
 /// How many nested calls [`PackedRules::is_one_summand`] looks into.
 const DEEPEST_CALL_FOLLOWED: usize = 4;
 
+/// The largest multiple of a game, as in `3 * g`, that is written out as a sum.
+const MOST_COPIES: i64 = 1 << 10;
+
 /// A summand of one of the kinds that a move generator can output.
 pub enum StagedSummand {
     /// The digits of a position of the game itself.
     Position(Vec<Word>),
+    /// The index of a member of the packing (see `members`), and the digits of a position of it.
+    Linked(usize, Vec<Word>),
     /// The size of a nimber.
     Nimber(Word),
     Integer(Word),
@@ -98,6 +103,11 @@ impl PackedRules<'_> {
             {
                 Err(Unsupported::SUM_IN_SEARCH.into())
             }
+            Yield::Other(Expr { kind: Kind::Apply(Op::Multiply, _), .. })
+                if !self.rules.traits.play.has_values() =>
+            {
+                Err(Unsupported::SUM_IN_SEARCH.into())
+            }
             Yield::Sum { summands, .. } => summands
                 .iter()
                 .try_for_each(|summand| self.each_summand(stager, summand, negated, visit)),
@@ -118,7 +128,18 @@ impl PackedRules<'_> {
                 (Some(size), _) => {
                     visit(stager, StagedSummand::Nimber(Word::of(size.into())), negated)
                 }
-                (None, Some((Op::Position(_), _))) => Err(Unsupported::OTHER_GAME.into()),
+                (None, Some((Op::Position(game), fields))) => {
+                    self.linked_position(stager, (game, fields), negated, visit)
+                }
+                (None, Some((Op::Multiply, [count, game]))) => {
+                    // With no copies, an error in the game would go unnoticed.
+                    let count = stager.word(count)?;
+                    let count = stager.code.require_within(count, 1, MOST_COPIES);
+                    let game = self.rules.yield_of(game);
+                    stager.each_int(Word::ONE, count, &mut |stager, _| {
+                        self.each_summand(stager, &game, negated, visit)
+                    })
+                }
                 (None, _) => Err(Unsupported::RESULT.into()),
             },
         }

@@ -99,7 +99,7 @@ impl PackedRules<'_> {
         }
         for hint in self.applied.written_of(HintKind::Same) {
             key = self.representative(stager, hint, &digits, &key)?;
-            digits = self.layout.split(&key, &mut stager.code);
+            digits = self.digits(stager, &key);
         }
         Ok(key)
     }

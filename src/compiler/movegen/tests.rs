@@ -71,10 +71,11 @@ fn a_part_that_is_not_compiled_has_a_place_and_a_reason() {
             ),
         ),
         ("move if n > 1 -> G(n - 1) + G(n - 2)", Purpose::Parts, None),
+        ("move if n > 1 -> G(n - 1) + Nim(n)", Purpose::Parts, None),
         (
-            "move if n > 1 -> G(n - 1) + Nim(n)",
+            "move if n > 1 -> G(n - 1) + tiny(n)",
             Purpose::Parts,
-            Some("Nim(n): this is a position of another game"),
+            Some("tiny(n): this is not a position, a nimber or an int, or a sum of those"),
         ),
     ];
     for (line, purpose, wanted) in cases {
@@ -100,11 +101,12 @@ fn rules_that_every_run_needs_are_refused_with_a_place_and_a_reason() {
 
 #[test]
 fn a_listing_shows_each_generator_and_what_was_not_compiled() {
-    let script = "game G(n) {\n left if n > 2 -> G(n - 3)\n right if n > 0 -> Nim(n)\n}\nG(9)";
+    let script = "game G(n) {\n left if n > 2 -> G(n - 3)\n right if n > 0 -> tiny(n)\n}\nG(9)";
     let listing = packing_of(script, Purpose::Parts).listing(&Budget::default()).unwrap().unwrap();
     let (notes, code) = listing.split_once('\n').unwrap();
     assert!(notes.starts_with("; not compiled: "), "{listing}");
-    assert!(notes.ends_with(":3:20: `Nim(n)`: this is a position of another game"), "{listing}");
+    let reason = "this is not a position, a nimber or an int, or a sum of those";
+    assert!(notes.ends_with(&format!(":3:20: `tiny(n)`: {reason}")), "{listing}");
     let sections: Vec<&str> = code.split("\n\n").collect();
     let titles: Vec<_> = sections.iter().map(|section| section.lines().next().unwrap()).collect();
     assert_eq!(
@@ -115,7 +117,7 @@ fn a_listing_shows_each_generator_and_what_was_not_compiled() {
     for part in ["= less 2, r", "; moves to `G(n - 3)`", "    emit "] {
         assert!(sections[2].contains(part), "{part} is not in {listing}");
     }
-    for part in ["require 0 else bail_out", "; this is a position of another game"] {
+    for part in ["require 0 else bail_out", &format!("; {reason}")] {
         assert!(sections[3].contains(part), "{part} is not in {listing}");
     }
 }

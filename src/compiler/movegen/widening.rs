@@ -4,20 +4,28 @@
 //! generator reports only that some option did not fit. So the options are listed by the plain
 //! rules, and room is made for each. Every widening costs a new compilation, so one line of play is
 //! also followed for a while, to find what else is about to outgrow the keys.
+//!
+//! An option that belongs to another game makes that game a *member* of the packing (see `members`).
 
-use super::family::PackableGame;
+use super::applied::UsefulFacts;
+use super::members::{MOST_MEMBERS, Member};
 use super::slots::KeySlot;
 use crate::base::budget::{Budget, Stop, Stoppable};
 use crate::board::Grid;
-use crate::compiler::facts::{Images, Mapping, Regions, Split};
+use crate::compiler::facts::{Mapping, Regions, Split};
 use crate::compiler::stage::Unsupported;
-use crate::engine::game::{Failure, Term};
+use crate::engine::game::packing::Purpose;
+use crate::engine::game::{Failure, Position, Shortcuts, Term};
 use crate::language::value::Value;
 use crate::theory::Player;
 
 /// The most ticks of the budget, and the most moves, that are spent on following a line of play.
 const TICKS_TO_LOOK_AHEAD: u64 = 10_000;
 const MOVES_TO_LOOK_AHEAD: usize = 40;
+
+/// A game may be a member this many times, with other values in the fields that no move changes.
+/// One more member then serves for all other ints in those fields, by holding them in its keys.
+const MOST_SPECIALISATIONS: usize = 3;
 
 /// Widens each slot until it has room for its field.
 pub fn make_room(slots: &mut [KeySlot], fields: &[Value]) -> Result<(), Unsupported> {
@@ -26,10 +34,11 @@ pub fn make_room(slots: &mut [KeySlot], fields: &[Value]) -> Result<(), Unsuppor
 
 /// Makes room for the positions that a game's move generators may have to encode.
 pub struct Widener<'w> {
-    pub game: &'w dyn PackableGame,
-    /// The splits and the images that the generators apply.
-    pub splits: &'w [Split],
-    pub images: &'w Images,
+    pub members: Vec<Member>,
+    /// Whether members may be added.
+    pub links: bool,
+    pub purpose: Purpose,
+    pub shortcuts: Shortcuts,
     pub budget: &'w Budget,
 }
 
@@ -44,45 +53,40 @@ fn ignore_errors_in_rules<T>(result: Result<T, Failure>) -> Result<(), Stop> {
 
 impl Widener<'_> {
     /// Makes room for both players' options of a position.
-    pub fn cover_position(&self, slots: &mut Vec<KeySlot>, position: &Term) -> Result<(), Stop> {
-        let cover = |player: Player| self.cover_options(slots, position, player).map(drop);
+    pub fn cover_position(&mut self, position: &Term) -> Result<(), Stop> {
+        let cover = |player: Player| self.cover_options(position, player).map(drop);
         ignore_errors_in_rules(Player::BOTH.into_iter().try_for_each(cover))
     }
 
     /// Makes room for the options of each position in one line of play.
     pub fn cover_line_of_play(
-        &self,
-        slots: &mut Vec<KeySlot>,
+        &mut self,
         mut position: Term,
         mut mover: Player,
     ) -> Result<(), Stop> {
+        let budget = self.budget;
         let play = || {
             for _ in 0..MOVES_TO_LOOK_AHEAD {
-                let Some(option) = self.cover_options(slots, &position, mover)? else { break };
+                let Some(option) = self.cover_options(&position, mover)? else { break };
                 position = option;
                 mover = mover.other();
             }
             Ok(())
         };
-        ignore_errors_in_rules(self.budget.within(TICKS_TO_LOOK_AHEAD, play))
+        ignore_errors_in_rules(budget.within(TICKS_TO_LOOK_AHEAD, play))
     }
 
     /// Makes room for a position, for one player's options, and for what the `assume` lines say
     /// that those are equal to. Returns one of the options, chosen arbitrarily but repeatably.
-    fn cover_options(
-        &self,
-        slots: &mut Vec<KeySlot>,
-        position: &Term,
-        mover: Player,
-    ) -> Result<Option<Term>, Failure> {
+    fn cover_options(&mut self, position: &Term, mover: Player) -> Result<Option<Term>, Failure> {
         let moves = position.moves(mover, self.budget)?;
         for game in moves.iter().map(|step| &step.result).chain([position]) {
-            self.budget.spend(slots.len())?;
-            self.cover_sum(slots, game)?;
-            if self.game.facts().has_assumptions() {
+            self.budget.spend(self.members[0].slots.len())?;
+            self.cover_sum(game)?;
+            if self.members[0].game.facts().has_assumptions() {
                 for part in game.summands().filter_map(|summand| summand.1.as_position()) {
                     for claim in part.claims(self.budget)? {
-                        self.cover_sum(slots, &claim.equal)?;
+                        self.cover_sum(&claim.equal)?;
                     }
                 }
             }
@@ -91,18 +95,40 @@ impl Widener<'_> {
         Ok(moves.get(chosen).map(|step| step.result.clone()))
     }
 
-    /// Makes room for each position of this game in a sum, and for its parts and its symmetric
-    /// images. A position that cannot be given room leaves the slots as they were.
-    fn cover_sum(&self, slots: &mut Vec<KeySlot>, game: &Term) -> Result<(), Stop> {
-        let positions = game.summands().filter_map(|summand| summand.1.as_position());
-        for fields in positions.filter_map(|position| self.game.fields(&**position)) {
-            for mut fields in self.related(self.game.rules().varying_fields(fields))? {
+    /// The index of a position's member, which is added if need be. It is `None` if there can be
+    /// none.
+    fn member_for(&mut self, position: &dyn Position) -> Result<Option<usize>, Stop> {
+        let found = self.members.iter().position(|member| member.has(position));
+        if found.is_some() || !self.links || self.members.len() == MOST_MEMBERS {
+            return Ok(found);
+        }
+        let alike = self.members.iter().filter(|member| member.game.fields(position).is_some());
+        let is_general = alike.count() >= MOST_SPECIALISATIONS;
+        let game = self.members[0].game.linked(position, is_general, self.budget)?;
+        let new =
+            game.and_then(|game| Member::new(game, position, &self.members, self.shortcuts).ok());
+        Ok(new.map(|member| {
+            self.members.push(member);
+            self.members.len() - 1
+        }))
+    }
+
+    /// Makes room for each position in a sum, and for its parts and its symmetric images. A
+    /// position that cannot be given room leaves the slots as they were.
+    fn cover_sum(&mut self, game: &Term) -> Result<(), Stop> {
+        for position in game.summands().filter_map(|summand| summand.1.as_position()) {
+            let Some(index) = self.member_for(&**position)? else { continue };
+            let game = self.members[index].game.clone();
+            let fields = game.fields(&**position).expect("the position is of its member's game");
+            for mut fields in
+                self.related(&self.members[index], game.rules().varying_fields(fields))?
+            {
                 // A generator encodes a position both before and after sorting it.
-                let mut wider = slots.clone();
+                let mut wider = self.members[index].slots.clone();
                 let fits_unsorted = make_room(&mut wider, &fields).is_ok();
-                self.game.facts().sort(&mut fields);
+                game.facts().sort(&mut fields);
                 if fits_unsorted && make_room(&mut wider, &fields).is_ok() {
-                    *slots = wider;
+                    self.members[index].slots = wider;
                 }
             }
         }
@@ -111,9 +137,10 @@ impl Widener<'_> {
 
     /// The varying fields of a position, of its parts, and of their images. An image that only
     /// moves places needs no room, as a generator leaves it out where it does not fit.
-    fn related(&self, fields: Vec<Value>) -> Result<Vec<Vec<Value>>, Stop> {
+    fn related(&self, member: &Member, fields: Vec<Value>) -> Result<Vec<Vec<Value>>, Stop> {
+        let UsefulFacts { splits, images } = member.useful(self.purpose, self.budget)?;
         let mut all = vec![fields];
-        for split in self.splits {
+        for split in splits.iter().filter(|_| self.purpose == Purpose::Parts) {
             for mut whole in all.clone() {
                 if let Split::Regions(Regions { field, walls, .. }) = split {
                     // A region keeps its board, so all that it needs is room for the wall.
@@ -127,9 +154,9 @@ impl Widener<'_> {
         }
         let needs_room =
             |mapping: &&Mapping| mapping.exchanges_fields() || !mapping.symbols.is_identity();
-        for mappings in [self.images.opposite.as_slice(), &self.images.alike] {
+        for mappings in [images.opposite.as_slice(), &images.alike] {
             for position in all.clone() {
-                let image = |mapping: &Mapping| mapping.image(&position, self.images.shape);
+                let image = |mapping: &Mapping| mapping.image(&position, images.shape);
                 all.extend(mappings.iter().filter(needs_room).map(image));
             }
         }

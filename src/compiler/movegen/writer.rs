@@ -71,6 +71,11 @@ fn mix_into_tag(tag: Word, value: &Staged, code: &mut CodeBuilder) -> Word {
 }
 
 impl GeneratorWriter<'_> {
+    /// The writer for another game of the packing.
+    pub fn for_member(self, index: usize) -> Self {
+        Self { game: self.game.member(index), ..self }
+    }
+
     /// Writes a whole generator. `body` is given the digits of the position in the key.
     pub fn write<'a>(
         self,
@@ -78,7 +83,7 @@ impl GeneratorWriter<'_> {
         body: impl FnOnce(&mut Stager<'a>, Vec<Word>) -> Staging<()>,
     ) -> Staging<()> {
         let key: Vec<Word> = (0..self.game.width).map(|at| stager.code.input(at)).collect();
-        let digits = self.game.layout.split(&key, &mut stager.code);
+        let digits = self.game.digits(stager, &key);
         if self.kind == GeneratorKind::Scan {
             // The builder reuses these reads, so they are made once, outside any loop.
             for at in 1..=SCAN_ARGUMENTS {

@@ -211,7 +211,7 @@ impl<'a> Stager<'a> {
     }
 
     /// Visits each int from `first` to `last`, inclusive.
-    pub(super) fn each_int(
+    pub fn each_int(
         &mut self,
         first: Word,
         last: Word,

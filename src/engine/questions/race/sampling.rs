@@ -6,7 +6,7 @@
 //! to the sample.
 
 use crate::base::budget::Stoppable;
-use crate::engine::game::{Failure, KernelId, Options, Term};
+use crate::engine::game::{Failure, KernelId, Options};
 use crate::engine::questions::Engine;
 use crate::theory::Player;
 
@@ -19,9 +19,10 @@ impl Engine {
     /// Samples the packed solver that was last selected for a kernel, if its game has assumptions
     /// and a sample is due.
     pub(super) fn sample_packed(&mut self, kernel: KernelId) -> Result<(), Failure> {
-        let budget = &self.budget;
-        let entry = &mut self.kernels[kernel];
-        let Some(sample) = &mut entry.sample else { return Ok(()) };
+        if self.kernels[kernel].sample.is_none() {
+            return Ok(());
+        }
+        let budget = &self.budget.clone();
         let instance = self.packed.get_mut(&kernel).and_then(|family| family.instances.last_used());
         let Some(instance) =
             instance.filter(|own| own.record.unsampled_ticks >= TICKS_BETWEEN_SAMPLES)
@@ -29,11 +30,21 @@ impl Engine {
             return Ok(());
         };
         let ticks = std::mem::take(&mut instance.record.unsampled_ticks);
-        let positions = instance.sample(SAMPLED, budget.spent());
+        // The table may also hold positions of the games that this one leads to.
+        let mut positions = Vec::new();
+        for term in instance.sample(SAMPLED, budget.spent()) {
+            if let Some(position) = term.as_position()
+                && budget.beyond_allowance(|| self.boxed().kernel_of(&**position))? == kernel
+            {
+                positions.push(position.clone());
+            }
+        }
+        let entry = &mut self.kernels[kernel];
+        let sample = entry.sample.as_mut().expect("the game has assumptions");
         // The test is allowed ticks in proportion to the moves that solvers list. A packed solver
         // does not count its moves, so this is a low estimate.
         sample.moves += ticks / 4;
-        for position in positions.iter().filter_map(Term::as_position) {
+        for position in &positions {
             let mut packed = Options { writer: kernel, ..Options::default() };
             let counted = budget.beyond_allowance(|| {
                 entry.kernel.pack(&**position, true, &mut packed, budget)?;

@@ -1,0 +1,70 @@
+//! Writes the word code for a move to a position of another game.
+//!
+//! A packing compiles several games together, as its *members* (see `members`). The position
+//! belongs to the first member of its game whose fixed fields it agrees with. If there is none yet,
+//! the run ends as [`OUTGROWN`], and widening adds one.
+
+use super::packed_rules::PackedRules;
+use super::summands::{StagedSummand, SummandVisitor};
+use crate::compiler::code::Word;
+use crate::compiler::stage::{Staged, Stager, Staging, Unsupported};
+use crate::engine::game::packing::OUTGROWN;
+use crate::language::ir::{Expr, ItemId};
+
+impl PackedRules<'_> {
+    /// Visits the position of a game that has these fields.
+    pub fn linked_position<'a>(
+        self,
+        stager: &mut Stager<'a>,
+        (game, fields): (ItemId, &[Expr]),
+        negated: bool,
+        visit: &mut SummandVisitor<'_, 'a>,
+    ) -> Staging<()> {
+        if self.members.is_empty() {
+            return Err(Unsupported::OTHER_GAME.into());
+        }
+        let values: Vec<Staged> =
+            fields.iter().map(|field| stager.value(field)).collect::<Staging<_>>()?;
+        let mut is_new = Word::TRUE;
+        for index in (0..self.members.len()).filter(|&at| self.member(at).rules.game == game) {
+            let member = self.member(index);
+            let mut belongs = is_new;
+            for (field, known) in &member.rules.known {
+                let known = Staged::Known(known.clone());
+                let agrees = stager.equal(&values[*field], &known, &fields[*field].ty)?;
+                belongs = stager.code.and(belongs, agrees);
+            }
+            stager.when(belongs, |stager| {
+                let digits = member.entered(stager, fields, &values)?;
+                visit(stager, StagedSummand::Linked(index, digits), negated)
+            })?;
+            is_new = stager.code.select(belongs, Word::FALSE, is_new);
+        }
+        let is_known = stager.code.not(is_new);
+        stager.code.require_else(is_known, OUTGROWN);
+        Ok(())
+    }
+
+    /// The digits of a position of this member that another game has moved to, from the values of
+    /// all its fields. Every `require` line is tested, even one that the game's own moves keep.
+    fn entered(
+        self,
+        stager: &mut Stager<'_>,
+        fields: &[Expr],
+        values: &[Staged],
+    ) -> Staging<Vec<Word>> {
+        let lines = stager.program.item(self.rules.game).game().expect("a member is a game");
+        for condition in &lines.requirements {
+            let locals = values.iter().cloned().enumerate();
+            let holds = stager.scoped(locals, |stager| stager.word(condition))?;
+            stager.code.require(holds);
+        }
+        let mut digits = Vec::new();
+        for (field, slot) in self.rules.varying.iter().zip(&self.layout.slots) {
+            stager.at(&fields[field.local].span, |stager| {
+                slot.encode(stager, &values[field.local], &field.ty, &mut digits)
+            })?;
+        }
+        Ok(digits)
+    }
+}
