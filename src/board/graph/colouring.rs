@@ -111,12 +111,16 @@ impl Colouring {
 pub struct Refiner {
     /// Where each vertex's list starts in `arcs`. A last entry marks the end of the last list.
     starts: PerVertex<u32>,
-    /// For each end of each edge, the vertex at the other end and the *kind* of the edge. The kind
-    /// packs its symbol, whether this end is the head of an arc, and whether it is a loop.
+    /// For each end of each edge, the vertex at the other end and the [kind](kind_of_edge).
     arcs: SmallVec<[(u32, u32); 96]>,
     /// For each vertex, the sum of the hashes of its edges to vertices that have just changed
     /// class. It is 0 if there are none.
     signatures: PerVertex<u64>,
+}
+
+/// The *kind* of one end of an edge: all that refinement knows of it besides its other end.
+pub const fn kind_of_edge(symbol: char, is_head: bool, is_loop: bool) -> u32 {
+    (symbol as u32) << 2 | (is_head as u32) << 1 | is_loop as u32
 }
 
 /// Hashes an edge by its kind and by the rank of its other end.
@@ -124,9 +128,9 @@ pub struct Refiner {
 /// A collision only leaves a class unsplit, which costs search but never changes which graphs are
 /// equal. Each hash is positive and at most 2^40, so no sum of them is 0.
 #[inline(always)]
-fn hash_of_edge(rank: u32, kind: u32) -> u64 {
-    let product = u128::from((u64::from(rank) << 32 | u64::from(kind)) ^ 0x2545_F491_4F6C_DD1D)
-        * 0x9E37_79B9_7F4A_7C15;
+pub const fn hash_of_edge(rank: u32, kind: u32) -> u64 {
+    let product =
+        (((rank as u64) << 32 | kind as u64) ^ 0x2545_F491_4F6C_DD1D) as u128 * 0x9E37_79B9_7F4A_7C15;
     ((product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 24) + 1
 }
 
@@ -147,7 +151,7 @@ impl Refiner {
         for &(a, b, symbol) in &graph.edges {
             for (end, other, is_head) in [(a, b, false), (b, a, graph.is_directed)] {
                 starts[end as usize] -= 1;
-                let kind = u32::from(symbol) << 2 | u32::from(is_head) << 1 | u32::from(a == b);
+                let kind = kind_of_edge(symbol, is_head, a == b);
                 arcs[starts[end as usize] as usize] = (other, kind);
             }
         }

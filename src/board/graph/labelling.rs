@@ -9,13 +9,17 @@
 //!
 //! Boards often have *twins*: vertices that can be permuted freely, such as isolated ones. A class
 //! of twins is individualised all at once, without branching.
+//!
+//! A small graph with plain edges goes to [`small_labelling`](super::small_labelling) instead.
 
 use super::colouring::{Colouring, PerVertex, Refiner};
 use super::ordered_ends;
+use super::small_labelling::{Partition, SmallLabeller};
 use super::{Graph, IndexedEdge};
 use crate::base::budget::{Budget, Stop};
 use crate::base::limits::Limit;
 use crate::board::union_find::UnionFind;
+use smallvec::SmallVec;
 
 /// A leaf of the search, where every vertex has a class of its own.
 struct SearchLeaf {
@@ -45,6 +49,31 @@ struct Labeller<'a> {
 impl Graph {
     /// The same graph on `0..n`, numbered so that isomorphic graphs come out equal.
     pub fn canonical(&self, budget: &Budget) -> Result<Self, Stop> {
+        let Some(adjacency) = self.adjacency() else { return self.canonical_by_lists(budget) };
+        budget.spend(1 + self.size() / 4)?;
+        // The vertices that bear each symbol, in increasing order of the symbols.
+        let mut symbols = SmallVec::<[char; 4]>::new();
+        let mut classes = SmallVec::<[u64; 4]>::new();
+        for (index, &(_, symbol)) in self.vertices.iter().enumerate() {
+            let at = symbols.partition_point(|&other| other < symbol);
+            if symbols.get(at) != Some(&symbol) {
+                symbols.insert(at, symbol);
+                classes.insert(at, 0);
+            }
+            classes[at] |= 1 << index;
+        }
+        let mut labeller = SmallLabeller::default();
+        let meter = &mut |ticks| budget.spend(ticks);
+        let labelling = labeller.label(&adjacency, &mut Partition::new(&classes), meter)?;
+        let mut form = Self::of_rows(&labelling.successors[..self.order()], self.is_directed);
+        for (&label, &(_, symbol)) in labelling.labels.iter().zip(&self.vertices) {
+            form.mark(label.into(), symbol);
+        }
+        Ok(form)
+    }
+
+    /// The same as [`Self::canonical`], for a graph of any size and with any edges.
+    pub(super) fn canonical_by_lists(&self, budget: &Budget) -> Result<Self, Stop> {
         let labeller = Labeller::run(self, false, budget)?;
         let Some(SearchLeaf { edges, ranks, .. }) = labeller.best.or(labeller.first) else {
             return Ok(Self::empty(self.is_directed));

@@ -4,6 +4,7 @@
 //! sorted list of vertices. Edges are stored by index. In a digraph an edge is an arc, from its
 //! tail to its head.
 
+mod adjacency;
 mod colouring;
 mod connectivity;
 mod constructions;
@@ -11,6 +12,7 @@ mod families;
 mod graph6;
 mod labelling;
 mod packing;
+mod small_labelling;
 #[cfg(test)]
 mod tests;
 
