@@ -6,7 +6,10 @@ mod grid;
 mod key;
 mod union_find;
 
-pub use graph::{Edge, Graph, Graph6Error, GraphFamily, VertexSet, ordered_ends};
+pub use graph::{
+    Adjacency, Edge, Graph, Graph6Error, GraphFamily, Partition, SmallLabeller, VertexSet, members,
+    ordered_ends,
+};
 pub use grid::{
     Board, Cell, EDGE, EMPTY, Grid, GridError, Links, Plane, PlaneSymmetry, Planes, Roll, Shape,
     Symmetries, Transform, WILDCARD, Window, Wrap, corners, is_symbol, undirected,

@@ -38,7 +38,8 @@ const PRODUCTIONS: &[Production] = &[
             «cell»[0];«cell»[1];len(«list<int>»);len(«set<int>»);len(«list<cell>»);\
             sum(«list<int>»);nim_sum(«set<int>»);max(«list<int>»);min(«set<int>»);\
             «list<int>»[«int»];xs[0];count(«list<int>», «int»);g.degree(«vertex»);\
-            len(«graph».edges);len(«graph».components);«grid».longest(«symbol», «steps»);\
+            len(«graph».edges);«graph».distance(«vertex», «vertex»);\
+            len(«graph».components);«grid».longest(«symbol», «steps»);\
             sum(1 for c in «list<cell>» if «bool»);sum(«int» for n in «list<int>»);\
             sum(«int» for xs in partitions(«int», 3));sum(«int» for s in subsets(«set<int>», 2));\
             sum(«int» for xs in subsets(«list<int>», 2));\
@@ -121,7 +122,12 @@ const PRODUCTIONS: &[Production] = &[
             «graph».put(«set<int>», 'o');«graph».cut((«vertex», «vertex»));\
             «graph».join((«vertex», «vertex»));«graph».put((«vertex», «vertex»), 'x');\
             «graph».swap('x', 'o');\
-            graph([(u, v) for (u, v, mark) in «graph».edges if «bool»], g.vertices)",
+            graph([(u, v) for (u, v, mark) in «graph».edges if «bool»], g.vertices);\
+            graph([(u, v, mark) for (u, v, mark) in «graph».edges if u != «vertex»]);\
+            graph(«graph».edges + [(«vertex», «vertex», 'x')], «list<int>»);\
+            graph([(min(u, «vertex»), v) for (u, v, mark) in «graph».edges], «int»);\
+            «graph».cut([(0, v) for v in «set<int>»]);\
+            «graph».cut([(u, v, mark) for (u, v, mark) in g.edges if «bool»])",
     },
 ];
 

@@ -54,7 +54,8 @@ impl Adjacency {
     #[inline(always)]
     pub fn join(&mut self, tail: usize, head: usize) {
         self.successors[tail] |= 1 << head;
-        let backwards = if self.is_directed { &mut self.predecessors } else { &mut self.successors };
+        let backwards =
+            if self.is_directed { &mut self.predecessors } else { &mut self.successors };
         backwards[head] |= 1 << tail;
     }
 

@@ -129,8 +129,8 @@ pub const fn kind_of_edge(symbol: char, is_head: bool, is_loop: bool) -> u32 {
 /// equal. Each hash is positive and at most 2^40, so no sum of them is 0.
 #[inline(always)]
 pub const fn hash_of_edge(rank: u32, kind: u32) -> u64 {
-    let product =
-        (((rank as u64) << 32 | kind as u64) ^ 0x2545_F491_4F6C_DD1D) as u128 * 0x9E37_79B9_7F4A_7C15;
+    let product = (((rank as u64) << 32 | kind as u64) ^ 0x2545_F491_4F6C_DD1D) as u128
+        * 0x9E37_79B9_7F4A_7C15;
     ((product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 24) + 1
 }
 

@@ -16,8 +16,10 @@ mod small_labelling;
 #[cfg(test)]
 mod tests;
 
+pub use adjacency::{Adjacency, members};
 pub use families::GraphFamily;
 pub use graph6::Graph6Error;
+pub use small_labelling::{Partition, SmallLabeller};
 
 use super::grid::EMPTY;
 use crate::base::limits::Limit;

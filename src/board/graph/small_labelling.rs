@@ -2,8 +2,8 @@
 //!
 //! This is the search of [`labelling`](super::labelling) and the refinement of
 //! [`colouring`](super::colouring), for a graph that fits an [`Adjacency`]. It is several times
-//! quicker. It splits classes in the same order, and so gives the same canonical form. That matters,
-//! because users see those forms, and their journals depend on the order of `graphs(n)`.
+//! quicker. It splits classes in the same order, and so gives the same canonical form. That
+//! matters, because users see those forms, and their journals depend on the order of `graphs(n)`.
 
 use super::adjacency::{Adjacency, MOST_VERTICES, Rows, members};
 use super::colouring::{hash_of_edge, kind_of_edge};
@@ -213,8 +213,8 @@ impl Default for SmallLabeller {
 }
 
 impl SmallLabeller {
-    /// The canonical labelling of a graph whose vertices are coloured by a partition. Some rounds of
-    /// refinement may have been done already. The labels follow the order of the classes.
+    /// The canonical labelling of a graph whose vertices are coloured by a partition. Some rounds
+    /// of refinement may have been done already. The labels follow the order of the classes.
     pub fn label(
         &mut self,
         graph: &Adjacency,
@@ -270,7 +270,8 @@ impl SmallLabeller {
         loop {
             let before = vertices;
             for map in self.automorphisms.iter().filter(|map| map.moved & fixed == 0) {
-                members(vertices & map.moved).for_each(|vertex| vertices |= 1 << map.images[vertex]);
+                members(vertices & map.moved)
+                    .for_each(|vertex| vertices |= 1 << map.images[vertex]);
             }
             if vertices == before {
                 return vertices;

@@ -124,6 +124,83 @@ fn regular_graphs_and_their_copies_keep_their_forms_when_shuffled() {
 }
 
 #[test]
+fn both_labellers_give_the_same_forms() {
+    let mut random = Rng::with_seed(6);
+    for round in 0..3000 {
+        // Copies of one graph have automorphisms, and unions of cycles have classes that are not
+        // orbits.
+        let order = random.i64(0..=16);
+        let mut next: Vec<i64> = (0..order).collect();
+        random.shuffle(&mut next);
+        let density = random.f64();
+        let is_directed = round % 3 == 0;
+        let pairs = (0..order).flat_map(|u| (0..order).map(move |v| (u, v)));
+        let pairs: BTreeSet<_> = pairs
+            .filter(
+                |&(u, v)| {
+                    if round % 2 == 0 { next[u as usize] == v } else { random.f64() < density }
+                },
+            )
+            .filter(|(u, v)| u != v)
+            .map(|(u, v)| super::ordered_ends(u, v, is_directed))
+            .collect();
+        let copies = random.i64(1..=if round % 2 == 0 { 2 } else { 4 });
+        let copy = |at: i64| pairs.iter().map(move |&(u, v)| (u + at * order, v + at * order, '.'));
+        let edges: Vec<Edge> = (0..copies).flat_map(copy).collect();
+        let mut graph = Graph::of_kind(is_directed, 0..copies * order, &edges).unwrap();
+        for _ in 0..random.usize(0..4).min(graph.order()) {
+            graph.mark(random.u32(0..graph.order() as u32), random.choice(['x', '#']).unwrap());
+        }
+        assert!(graph.adjacency().is_some());
+        let by_lists = graph.canonical_by_lists(&Budget::default()).unwrap();
+        assert_eq!(canonical(&graph), by_lists, "{graph:?}");
+    }
+}
+
+/// The members of a family by canonical augmentation with no pruning. This defines their order.
+fn descendants(family: GraphFamily, parent: &Graph, order: i64) -> Vec<Graph> {
+    let new = parent.order() as i64;
+    let choices: Vec<u64> = match family {
+        _ if new == order => return vec![parent.clone()],
+        GraphFamily::Trees if new > 0 => (0..new).map(|old| 1 << old).collect(),
+        GraphFamily::Directed => (0..1 << (2 * new)).collect(),
+        _ => (0..1 << new).collect(),
+    };
+    let mut siblings = BTreeSet::new();
+    let mut all = Vec::new();
+    for choice in choices {
+        let arc = |bit| if bit < new { (bit, new, '.') } else { (new, bit - new, '.') };
+        let added = (0..2 * new).filter(|bit| choice >> bit & 1 == 1).map(arc);
+        let edges: Vec<Edge> = parent.edges().chain(added).collect();
+        let child = Graph::of_kind(parent.is_directed(), 0..=new, &edges).unwrap();
+        let form = canonical(&child);
+        let least = (0..=new as u32).map(|index| form.degree(index)).min().unwrap();
+        let chosen = (0..=new as u32).rfind(|&index| form.degree(index) == least);
+        if child.degree(new as u32) == least
+            && siblings.insert(form.clone())
+            && canonical(&form.induced(|index| Some(index) != chosen)) == *parent
+        {
+            all.extend(descendants(family, &form, order));
+        }
+    }
+    all
+}
+
+#[test]
+fn pruning_keeps_the_order_of_each_family() {
+    use GraphFamily::{Directed, Simple, Trees};
+    for (family, order) in [(Simple, 7), (Trees, 12), (Directed, 4)] {
+        let mut members = Vec::new();
+        let mut visit = |graph| {
+            members.push(graph);
+            ControlFlow::<()>::Continue(())
+        };
+        assert!(family.each(order, &Budget::default(), &mut visit).unwrap().is_continue());
+        assert_eq!(members, descendants(family, &Graph::empty(family == Directed), order as i64));
+    }
+}
+
+#[test]
 fn families_have_their_published_sizes() {
     let count = |family: GraphFamily, order| {
         let mut members = BTreeSet::new();

@@ -2,7 +2,7 @@
 //! indices of a list.
 
 use crate::board::Grid;
-use crate::language::ir::{Builtin, Clause, Expr, Lowered, LoweredSide, Op};
+use crate::language::ir::{Builtin, Clause, Expr, Kind, Lowered, LoweredSide, Op, Pattern};
 use crate::language::value::{Type, Value};
 
 /// Whether an expression is this constant int.
@@ -89,5 +89,39 @@ impl<'a> Splice<'a> {
             && index.is_like(one_step_from(resumed, Op::Add)?)
             && runs_to_the_end;
         fits.then(|| Self { list, index, inserted: inserted.to_vec() })
+    }
+}
+
+/// A comprehension that keeps some of a graph's edges where they are, as in
+/// `[(a, b) for (a, b, _) in g.edges if ...]`. It may drop their symbols.
+pub struct EdgeFilter<'e> {
+    pub graph: &'e Expr,
+    /// The loop over the edges, which is the first clause, and then only `if` and `let` clauses.
+    pub clauses: &'e [Clause],
+}
+
+impl<'e> EdgeFilter<'e> {
+    pub fn of(edges: &'e Expr) -> Option<Self> {
+        let Kind::Each(clauses, member) = &edges.kind else { return None };
+        let [Clause::For(pattern, source), rest @ ..] = &clauses[..] else { return None };
+        let (Op::Builtin(Builtin::Edges), [graph]) = source.as_applied()? else { return None };
+        let is_part = |at: usize, part: &Expr| match (pattern, part.as_applied()) {
+            (Pattern::Tuple(names), _) => {
+                matches!(names[at], Pattern::Name(name) if part.is_local(name))
+            }
+            (Pattern::Name(edge), Some((Op::Part(index), [whole]))) => {
+                index == at && whole.is_local(*edge)
+            }
+            (Pattern::Name(_), _) => false,
+        };
+        let is_the_edge = match (pattern, member.as_applied()) {
+            (_, Some((Op::Tuple, parts))) => {
+                parts.iter().enumerate().all(|(at, part)| at < 3 && is_part(at, part))
+            }
+            (Pattern::Name(edge), _) => member.is_local(*edge),
+            _ => false,
+        };
+        let has_one_loop = !rest.iter().any(|clause| matches!(clause, Clause::For(..)));
+        (is_the_edge && has_one_loop).then_some(Self { graph, clauses })
     }
 }

@@ -27,6 +27,9 @@ pub struct Mapping {
     /// For each field, whether it *follows* the motion: whether the places in it are moved. The
     /// type does not settle this: an int may be a vertex, or only a number.
     pub follows: Vec<bool>,
+    /// For each field, whether it is a list that is *indexed* by the vertices, so that the motion
+    /// moves its members about. Such a field does not follow.
+    pub indexed: Vec<bool>,
     pub symbols: Renaming,
     /// For each field of the image, the field of the original that it comes from. This is a
     /// permutation.
@@ -69,6 +72,18 @@ impl Motion {
             }
             _ => return None,
         })
+    }
+
+    /// Each index of a list of this length, with its image. It is `None` unless every place that
+    /// moves is such an index.
+    pub fn of_indices(&self, length: usize) -> Option<Vec<(usize, usize)>> {
+        let Self::Permutation(moved) = self else { return None };
+        let index = |place: &Value| usize::try_from(place.int()).ok().filter(|&at| at < length);
+        let mut pairs: Vec<_> = (0..length).map(|at| (at, at)).collect();
+        for (from, to) in moved.iter() {
+            pairs[index(from)?].1 = index(to)?;
+        }
+        Some(pairs)
     }
 
     /// Moves every place in a value. A cell that stands outside any grid, such as the cell of a
@@ -118,6 +133,7 @@ impl Mapping {
         Self {
             motion: Motion::NONE,
             follows: vec![false; fields],
+            indexed: vec![false; fields],
             symbols: Renaming::default(),
             sources: (0..fields).collect(),
             negates: false,
@@ -141,6 +157,13 @@ impl Mapping {
         Self { motion, follows, ..self }
     }
 
+    /// This mapping, with its motion applied to the indices of the lists that `indexed` marks.
+    #[must_use]
+    pub fn indexing(self, indexed: &[bool]) -> Self {
+        let moves = self.motion != Motion::NONE;
+        Self { indexed: indexed.iter().map(|&is_indexed| is_indexed && moves).collect(), ..self }
+    }
+
     /// Whether each field is the source of exactly one field of the image, as it must be.
     pub fn permutes_fields(&self) -> bool {
         is_permutation_of(self.sources.iter().copied(), 0..self.sources.len())
@@ -154,7 +177,7 @@ impl Mapping {
     /// this mapping be composed with itself, which the proofs need in order to give it a finite
     /// order.
     pub fn is_consistent(&self) -> bool {
-        self.keeps_followers(&self.follows)
+        self.keeps_followers(&self.follows) && self.keeps_followers(&self.indexed)
     }
 
     /// Whether each field has the same mark in `follows` as its source.
@@ -176,10 +199,12 @@ impl Mapping {
     /// This mapping followed by `next`. `None` if no single mapping does that, because their
     /// motions are of different kinds or apply to different fields.
     pub fn then(&self, next: &Self) -> Option<Self> {
-        let follows = if self.motion == Motion::NONE { &next.follows } else { &self.follows };
+        let Self { follows, indexed, .. } = if self.motion == Motion::NONE { next } else { self };
         let agrees = |other: &Self| {
+            let moves_alike = other.follows == *follows && other.indexed == *indexed;
             other.keeps_followers(follows)
-                && (other.motion == Motion::NONE || other.follows == *follows)
+                && other.keeps_followers(indexed)
+                && (other.motion == Motion::NONE || moves_alike)
         };
         if !agrees(self) || !agrees(next) {
             return None;
@@ -190,13 +215,21 @@ impl Mapping {
             negates: self.negates != next.negates,
             ..Self::identity(follows.len())
         };
-        Some(product.moving(self.motion.then(&next.motion)?, follows))
+        Some(product.moving(self.motion.then(&next.motion)?, follows).indexing(indexed))
     }
 
     /// The image of the value in one field of the original, whichever field of the image it goes
     /// to.
     pub fn image_of_field(&self, field: usize, value: &Value, shape: Shape) -> Value {
         let moved = match value {
+            Value::List(members) if self.indexed[field] => {
+                // The mapping is no symmetry of a list that is too short. It is left as it is.
+                let mut image = members.to_vec();
+                for (from, to) in self.motion.of_indices(members.len()).unwrap_or_default() {
+                    image[to] = members[from].clone();
+                }
+                Value::list(image)
+            }
             _ if !self.follows[field] => return self.symbols.image(value),
             // In a set of sets, the places may be sets themselves, and the whole field may happen
             // to equal one of them. It must not be mistaken for that place, so only its members are

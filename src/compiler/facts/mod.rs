@@ -55,8 +55,9 @@ mod symmetry;
 mod unguarded;
 mod warrant;
 
+pub use idioms::EdgeFilter;
 pub use known::Facts;
-pub use mapping::{Mapping, shape_among};
+pub use mapping::{Mapping, Motion, shape_among};
 pub use pictures::{Content, PictureMove, Rewrite, Rewrites};
 pub use renaming::Renaming;
 pub use split::{Linked, Regions, Split};
@@ -68,6 +69,5 @@ pub use unguarded::{UnguardedLine, unguarded_lines};
 pub use {
     equivariance::{Generality, Hypothesis, prove as prove_symmetry, rule_names},
     locality::{Decomposition, prove as prove_split},
-    mapping::Motion,
     warrant::{ProofMethod, Warrant},
 };

@@ -56,6 +56,20 @@ fn is_empty(symbol: &Expr) -> bool {
     symbol.as_constant() == Some(&Value::Symbol(EMPTY))
 }
 
+/// Whether a condition can hold only if a collection has a member, as `len(all) > 0` does.
+fn shows_a_member(condition: &Expr, all: &Expr) -> bool {
+    match condition.as_applied() {
+        Some((Op::And, parts)) => parts.iter().any(|part| shows_a_member(part, all)),
+        Some((Op::Compare(how), [length, bound]))
+            if let Some((Op::Builtin(Builtin::Len), [counted])) = length.as_applied()
+                && let Some(&Value::Int(bound)) = bound.as_constant() =>
+        {
+            counted.is_like(all) && !how.holds(Some(0.cmp(&bound)))
+        }
+        _ => false,
+    }
+}
+
 impl<'a> RankContext<'a> {
     /// The context inside some more clauses.
     fn with(&self, clauses: &'a [Clause]) -> Self {
@@ -120,8 +134,10 @@ impl<'a> RankContext<'a> {
         };
         let removes_something = match (op, operands) {
             (Op::Builtin(Builtin::Only | Builtin::Reach), _) => false,
-            // A `cut` always removes an edge, since to cut one that is not there is an error.
-            (Op::Builtin(Builtin::Cut), _) => true,
+            // To cut an edge that is not there is an error. But a collection of edges may be empty.
+            (Op::Builtin(Builtin::Cut), [_, edges]) => {
+                matches!(edges.ty, Type::Tuple(_)) || self.is_not_empty(edges)
+            }
             (Op::Stamp, [_, _, after]) => self.stamp_fills_a_cell(after.as_constant()?.grid())?,
             (Op::Builtin(Builtin::Without) | Op::Subtract, [_, gone]) => {
                 self.includes_own_place(gone, false)
@@ -137,6 +153,24 @@ impl<'a> RankContext<'a> {
             _ => return None,
         };
         Some(self.lowers_rank(operands.first()?)? || removes_something)
+    }
+
+    /// Whether a collection surely has a member.
+    fn is_not_empty(&self, all: &'a Expr) -> bool {
+        let shows_it = |clause: &&Clause| match clause {
+            Clause::If(condition) => shows_a_member(condition, all),
+            _ => false,
+        };
+        match (&all.kind, self.binder(all)) {
+            _ if self.clauses.iter().any(shows_it) => true,
+            (Kind::Apply(Op::List, members), _) => !members.is_empty(),
+            (Kind::Apply(Op::Builtin(Builtin::Set), inner), _) => self.is_not_empty(&inner[0]),
+            (Kind::Each(clauses, _), _) if let [Clause::For(_, source)] = &clauses[..] => {
+                self.is_not_empty(source)
+            }
+            (_, Some(Clause::Let(Pattern::Name(_), value))) => self.is_not_empty(value),
+            _ => false,
+        }
     }
 
     /// Whether a picture move, which stamps the picture `after` on the board, surely fills an empty

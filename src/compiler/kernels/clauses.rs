@@ -16,21 +16,25 @@ use super::position::Literal;
 use super::reduction::{Reduction, SplitsToApply};
 use super::requirements::Requirements;
 use super::results::{CompiledYield, Yielded};
+use super::select::clause_kernel;
 use super::sides::{CompiledMove, CompiledSide};
+use super::sweeps::{RecentCases, only_graph, order_in_sweep};
 use crate::base::budget::{Budget, Stop};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
 use crate::board::KeyReader;
 use crate::compiler::facts::{UnguardedLine, unguarded_lines};
+use crate::compiler::movegen::PackableGame;
 use crate::engine::game::packing::{Packing, Purpose, Refusal};
 use crate::engine::game::{
     Approach, Effect, Failure, HeapBounds, Kernel, Knowledge, Options, Period, Play, Points,
-    Position, Profile, Term,
+    Position, Profile, Shortcut, Term,
 };
-use crate::language::eval::{Compiler, Frames, Machine, Place};
-use crate::language::ir::Local;
+use crate::language::eval::{Compiler, Frames, Machine, Place, Setting};
+use crate::language::ir::{Local, Op};
 use crate::language::value::{Type, Value};
 use crate::theory::{Player, Winner};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// Counting a player's moves stops at this many, because the count only guides a search.
@@ -49,6 +53,10 @@ pub struct ClauseKernel {
     /// by unrolling the rules over the board of one starting position (`facts::ground`), and holds
     /// only for the positions which that proof covered. The latest is last.
     grounded: Vec<Arc<PackedFamily>>,
+    recent_cases: RefCell<RecentCases>,
+    /// If the kernel holds a graph in its keys although no move changes it, the greatest order of
+    /// the graphs that it serves. See [`Kernel::for_sweep`].
+    swept_order: Option<usize>,
     /// Each player's move lines that lack a guard.
     unguarded: [Vec<UnguardedLine>; 2],
     /// How the kernel finds its moves, in words for the user. A table of heaps has its own
@@ -111,6 +119,8 @@ impl ClauseKernel {
             unguarded: unguarded_lines(setting.rules),
             family,
             grounded: Vec::new(),
+            recent_cases: RefCell::default(),
+            swept_order: None,
             description,
         })
     }
@@ -120,6 +130,48 @@ impl ClauseKernel {
         let holds =
             |family: &&Arc<PackedFamily>| family.facts.hold_of(&family.varying_fields(position));
         self.grounded.iter().rfind(holds).unwrap_or(&self.family)
+    }
+
+    /// A packing for all the graphs of a sweep, if this position turns out to be part of one.
+    fn packing_for_sweep(
+        &self,
+        position: &dyn Position,
+        purpose: Purpose,
+        budget: &Budget,
+    ) -> Option<Box<dyn Packing>> {
+        let fields = self.family.varying_fields(position);
+        let graph = only_graph(&fields).filter(|_| self.may_sweep())?;
+        let order = self.recent_cases.borrow_mut().note(graph, budget.spent())?;
+        // The keys of a packing for several games are not labelled canonically.
+        let Setting { program, rules, .. } = self.family.setting(budget);
+        let mut has_other_games = false;
+        program.walk_through_calls(rules.exprs_of_play(), &mut |expr| {
+            has_other_games |=
+                matches!(expr.as_applied(), Some((Op::Position(game), _)) if game != rules.game);
+        });
+        if has_other_games {
+            return None;
+        }
+        self.family.for_sweep(graph, order)?.packing(position, purpose).ok()
+    }
+
+    fn may_sweep(&self) -> bool {
+        self.family.shortcuts.has(Shortcut::GraphSweeps) && !self.family.facts.has_assumptions()
+    }
+
+    /// Whether all of the rules can be compiled for the graphs of a sweep.
+    fn compiles_for_sweep(&self, order: usize, budget: &Budget) -> Result<bool, Stop> {
+        let sample = &self.family.sample;
+        let play = self.compiled.play;
+        let purpose =
+            if play.has_effects() { Purpose::Minimax(play) } else { Purpose::Search(play) };
+        let family =
+            only_graph(&sample.fields).and_then(|graph| self.family.for_sweep(graph, order));
+        let Some(packing) = family.and_then(|family| family.packing(sample, purpose).ok()) else {
+            return Ok(false);
+        };
+        let width = packing.key_space().bits.div_ceil(64).max(1);
+        Ok(packing.compile(width, budget)?.is_ok_and(|compiled| compiled.uncompiled.is_empty()))
     }
 
     /// Reads the fields of a key into their slots, and then runs `work`.
@@ -249,7 +301,10 @@ impl Kernel for ClauseKernel {
     }
 
     fn learn(&mut self, position: &dyn Position, budget: &Budget) -> Result<bool, Stop> {
-        if !self.family_of(position).facts.are_general() {
+        let fields = self.family.varying_fields(position);
+        let is_swept =
+            only_graph(&fields).is_some_and(|own| self.recent_cases.borrow().include(own));
+        if is_swept || !self.family_of(position).facts.are_general() {
             return Ok(false);
         }
         let Some(grounded) = self.family.grounded(position, budget)? else { return Ok(false) };
@@ -368,7 +423,7 @@ impl Kernel for ClauseKernel {
         &self,
         position: &dyn Position,
         purpose: Purpose,
-        _: &Budget,
+        budget: &Budget,
     ) -> Result<Box<dyn Packing>, Refusal> {
         // The table of a take-and-break game is faster than any compiled move generator. The dense
         // table, which handles many moves at a time, is faster than a generator that is
@@ -380,8 +435,41 @@ impl Kernel for ClauseKernel {
             Some(Heaps::Dense { .. }) if !cfg!(feature = "native") && purpose == Purpose::Parts => {
                 Err(Refusal::unplaced("it is solved in a dense table, which is quicker"))
             }
+            _ if let Some(packing) = self.packing_for_sweep(position, purpose, budget) => {
+                Ok(packing)
+            }
             _ => self.family_of(position).packing(position, purpose),
         }
+    }
+
+    fn for_sweep(&self, budget: &Budget) -> Result<Option<Box<dyn Kernel>>, Stop> {
+        let sample = &self.family.sample;
+        let rules = self.family.setting(budget).rules;
+        let is_graph = |field: &Value| matches!(field, Value::Graph(_));
+        // A hint that is proved for one graph might not be for all, and would then be warned of.
+        let is_suitable = self.may_sweep()
+            && rules.hints.is_empty()
+            && rules.known.iter().any(|(_, field)| is_graph(field));
+        let order = only_graph(&sample.fields).filter(|_| is_suitable).and_then(order_in_sweep);
+        let Some(order) = order else { return Ok(None) };
+        let mut known = rules.known.clone();
+        known.retain(|(_, field)| !is_graph(field));
+        let mut kernel =
+            clause_kernel(sample, known, self.description, self.family.shortcuts, budget)?;
+        kernel.swept_order = Some(order);
+        // Rules that do not compile may rely on what is worked out once from a constant graph. A
+        // game with no other field has just one position for each graph, and so has nothing to
+        // lose.
+        let is_quick = rules.varying.is_empty() || kernel.compiles_for_sweep(order, budget)?;
+        Ok(is_quick.then(|| Box::new(kernel) as _))
+    }
+
+    fn serves(&self, position: &dyn Position) -> bool {
+        let Some(position) = Literal::of(position) else { return false };
+        let order = only_graph(&position.fields).and_then(order_in_sweep);
+        std::ptr::eq(position.item(), self.family.sample.item())
+            && order.zip(self.swept_order).is_some_and(|(order, most)| order <= most)
+            && self.family.rules().known.iter().all(|(at, value)| position.fields[*at] == *value)
     }
 
     fn unguarded_move(

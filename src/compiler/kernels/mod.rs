@@ -39,6 +39,7 @@ mod results;
 mod ruleset;
 mod select;
 mod sides;
+mod sweeps;
 mod symbol_flow;
 mod symbols;
 #[cfg(test)]

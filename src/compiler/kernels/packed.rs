@@ -7,8 +7,10 @@
 //! facts may be provable for the play from one start than for the whole family.
 
 use super::position::Literal;
+use super::sweeps::changes_in_sweep;
 use crate::base::budget::{Budget, Stop};
-use crate::compiler::facts::{Facts, Images};
+use crate::board::Graph;
+use crate::compiler::facts::{Facts, Images, Mapping, Motion};
 use crate::compiler::movegen::{self, GraphChanges, PackableGame};
 use crate::engine::game::packing::{Packing, Purpose, Refusal};
 use crate::engine::game::{Position, Shortcut, Shortcuts, Term};
@@ -69,6 +71,21 @@ impl PackedFamily {
             return Err(Refusal::unplaced("packing is switched off"));
         }
         movegen::packing(self.clone(), position, purpose, self.shortcuts)
+    }
+
+    /// This family, with packings that hold every graph like `sample` up to some order. See
+    /// [`sweeps`](super::sweeps).
+    pub fn for_sweep(&self, sample: &Graph, order: usize) -> Option<Arc<Self>> {
+        let may_relabel = self.facts.relabelled_field(&self.rules).is_some();
+        let changes = changes_in_sweep(self.graph_changes(), sample, order, may_relabel)?;
+        Some(Arc::new(Self {
+            sample: self.sample.clone(),
+            rules: self.rules.clone(),
+            facts: self.facts.clone(),
+            shortcuts: self.shortcuts,
+            latest: self.latest.clone(),
+            graph_changes: changes.into(),
+        }))
     }
 
     /// The facts for the last start that was looked at.
@@ -156,6 +173,14 @@ impl PackableGame for PackedFamily {
     fn images(&self, start: &[Value], must_fix: bool, budget: &Budget) -> Result<Images, Stop> {
         if !self.shortcuts.has(Shortcut::Automorphisms) {
             return Ok(Images::default());
+        }
+        if self.graph_changes().edges.least_order > 0 {
+            // The automorphisms of one graph are of no use to the others in a sweep.
+            let mut images = self.facts.images(&self.rules, start, must_fix, budget)?;
+            let keeps_vertices = |mapping: &Mapping| mapping.motion == Motion::NONE;
+            images.alike.retain(keeps_vertices);
+            images.opposite = images.opposite.filter(keeps_vertices);
+            return Ok(images);
         }
         let facts = self.facts_for_start(&self.facts, start, budget)?;
         facts.images(&self.rules, start, must_fix, budget)

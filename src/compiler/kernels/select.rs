@@ -17,7 +17,7 @@ use crate::board::{Grid, Wrap};
 use crate::compiler::facts::{Facts, PictureMove, Rewrites};
 use crate::engine::game::{Failure, Kernel, Position, Shortcut, Shortcuts, Term};
 use crate::language::eval::{Setting, lower};
-use crate::language::ir::{Lowered, MoveLine};
+use crate::language::ir::{Local, Lowered, MoveLine};
 use crate::language::value::{Type, Value};
 use std::sync::Arc;
 
@@ -44,7 +44,9 @@ pub fn kernel(
         // requirement.
         Some(_)
             if !position.lines().requirements.is_empty()
-                && !lowered(position, shortcuts, budget).requirements.is_empty() =>
+                && !lowered(position, position.fixed(), shortcuts, budget)
+                    .requirements
+                    .is_empty() =>
         {
             TESTS_REQUIREMENT
         }
@@ -58,11 +60,22 @@ pub fn kernel(
             HAS_ASSUMPTION
         }
     };
-    let rules = lowered(position, shortcuts, budget);
+    Ok(Box::new(clause_kernel(position, position.fixed(), description, shortcuts, budget)?))
+}
+
+/// The clause kernel for the positions of a game that agree in the `known` fields.
+pub fn clause_kernel(
+    position: &Literal,
+    known: Vec<(Local, Value)>,
+    description: &'static str,
+    shortcuts: Shortcuts,
+    budget: &Budget,
+) -> Result<ClauseKernel, Stop> {
+    let rules = lowered(position, known, shortcuts, budget);
     let facts =
         Facts::derive(Setting { program: &position.program, rules: &rules, budget }, shortcuts)?;
     let family = PackedFamily::new(position.clone(), rules, facts.into(), shortcuts);
-    Ok(Box::new(ClauseKernel::new(family, description, budget)?))
+    ClauseKernel::new(family, description, budget)
 }
 
 fn wrap_of(position: &Literal) -> Wrap {
@@ -90,15 +103,25 @@ fn facts_of_pictures(
         budget,
     )?;
     if !position.lines().hints.is_empty() {
-        let rules = &lowered(position, shortcuts, budget);
+        let rules = &lowered(position, position.fixed(), shortcuts, budget);
         facts.judge_hints(Setting { program: &position.program, rules, budget }, shortcuts)?;
     }
     Ok(facts)
 }
 
-/// The lowered rules of a position's family, with only the requirements that must be tested.
-fn lowered(position: &Literal, shortcuts: Shortcuts, budget: &Budget) -> Lowered {
-    let mut rules = lower(&position.program, position.game, position.fixed(), budget);
+/// The rules of a position's game, lowered with these `known` fields. They have only the
+/// requirements that must be tested.
+fn lowered(
+    position: &Literal,
+    known: Vec<(Local, Value)>,
+    shortcuts: Shortcuts,
+    budget: &Budget,
+) -> Lowered {
+    let mut rules = lower(&position.program, position.game, known, budget);
+    // No move can break a condition on the fixed fields, whether they are known or not.
+    let is_fixed = &position.program.game_traits(position.game).fixed;
+    let changing = || (0..is_fixed.len()).filter(|&field| !is_fixed[field]);
+    rules.requirements.retain(|condition| changing().any(|field| condition.uses(field)));
     if shortcuts.has(Shortcut::Invariants) {
         let mut requirements = std::mem::take(&mut rules.requirements);
         let setting = Setting { program: &position.program, rules: &rules, budget };
@@ -139,7 +162,12 @@ impl Boards for Literal {
         shortcuts: Shortcuts,
         budget: &Budget,
     ) -> Arc<PackedFamily> {
-        PackedFamily::new(self.clone(), lowered(self, shortcuts, budget), facts, shortcuts)
+        PackedFamily::new(
+            self.clone(),
+            lowered(self, self.fixed(), shortcuts, budget),
+            facts,
+            shortcuts,
+        )
     }
 
     fn position(&self, board: Grid) -> Term {

@@ -4,10 +4,11 @@
 //! This is a scan for the built-ins that the rules mention. If it misses a change, the compiled
 //! move generator bails out when it meets that change, and slower code takes over.
 
-use crate::compiler::facts::{Facts, Split};
+use crate::board::EMPTY;
+use crate::compiler::facts::{EdgeFilter, Facts, Split};
 use crate::compiler::stage::EdgeChanges;
 use crate::language::eval::Program;
-use crate::language::ir::{Builtin, Kind, Lowered, LoweredMove, Op};
+use crate::language::ir::{Builtin, Clause, Expr, Kind, Lowered, LoweredMove, Op, Pattern};
 use crate::language::value::Type;
 
 /// The ways in which play may change a graph, besides the symbols on its vertices.
@@ -17,12 +18,79 @@ pub struct GraphChanges {
     pub loses_vertices: bool,
     /// Whether a key needs a mask of edges, as an edge may change while both of its ends stay.
     pub changes_edges: bool,
+    /// Whether a move may add or remove a vertex or an edge. If so, play from different graphs may
+    /// reach isomorphic ones.
+    pub reshapes: bool,
     pub edges: EdgeChanges,
+    /// Whether the graph in each key is given its canonical labelling. Only a sweep sets this.
+    pub is_labelled: bool,
+}
+
+impl GraphChanges {
+    /// Notes a collection of edges from which a move builds a graph. `clauses` bind its names.
+    fn add_source_of_edges(&mut self, edges: &Expr, clauses: &[Clause]) {
+        use Builtin::{Edges, List, Set, Sort};
+        let value_of_name = clauses.iter().find_map(|clause| match clause {
+            Clause::Let(Pattern::Name(name), value) if edges.is_local(*name) => Some(value),
+            _ => None,
+        });
+        match edges.as_applied() {
+            _ if let Some(value) = value_of_name => self.add_source_of_edges(value, &[]),
+            _ if EdgeFilter::of(edges).is_some() => {}
+            Some((Op::Builtin(Edges), _)) => {}
+            Some((Op::Subtract | Op::Widen | Op::Builtin(List | Set | Sort), [kept, ..])) => {
+                self.add_source_of_edges(kept, clauses);
+            }
+            Some((Op::Add, parts)) => {
+                parts.iter().for_each(|part| self.add_source_of_edges(part, clauses));
+            }
+            _ => {
+                self.edges.joins = true;
+                // A list that is written out adds a few edges. Anything else may move old ones.
+                self.edges.moves |= !matches!(edges.kind, Kind::Apply(Op::List, _));
+                self.add_symbols_in(if let Kind::Each(_, edge) = &edges.kind {
+                    edge
+                } else {
+                    edges
+                });
+            }
+        }
+    }
+
+    /// Notes that any symbol which is written in an expression may be put on an edge.
+    fn add_symbols_in(&mut self, expr: &Expr) {
+        expr.walk(&mut |part| {
+            if let Some(value) = part.as_constant() {
+                value.gather_symbols(&mut self.edges.symbols);
+            }
+        });
+    }
+
+    /// Notes the graphs that a move line builds for its result. One that only a condition reads
+    /// needs no room in a key.
+    fn add_rebuilding(&mut self, program: &Program, line: &LoweredMove) {
+        let bindings = line.clauses.iter().map(Clause::expr);
+        let graphs = bindings.filter(|expr| expr.ty.holds(&Type::is_graph));
+        program.walk_through_calls(graphs.chain([&line.result]), &mut |expr| {
+            let Some((Op::Builtin(Builtin::Graph), [edges, ..])) = expr.as_applied() else {
+                return;
+            };
+            self.loses_vertices = true;
+            self.changes_edges = true;
+            self.reshapes = true;
+            self.edges.rebuilds = true;
+            if edges.ty.member().is_some_and(|edge| edge.is_cell()) {
+                self.edges.symbols.insert(EMPTY);
+            }
+            self.add_source_of_edges(edges, &line.clauses);
+        });
+    }
 }
 
 /// The changes that are made by a game's moves, by its splits and symmetries, and by the functions
 /// that those call.
 pub fn graph_changes(program: &Program, rules: &Lowered, facts: &Facts) -> GraphChanges {
+    use Builtin::{Components, Cut, Join, Only, Put, Reach, Without};
     let mut changes = GraphChanges::default();
     let mut written: Vec<_> = facts.written_symmetries().collect();
     for split in facts.each_split() {
@@ -32,29 +100,28 @@ pub fn graph_changes(program: &Program, rules: &Lowered, facts: &Facts) -> Graph
             _ => {}
         }
     }
-    let moves = rules.sides.iter().flat_map(|side| &side.moves).flat_map(LoweredMove::exprs);
+    let lines = || rules.sides.iter().flat_map(|side| &side.moves);
+    lines().for_each(|line| changes.add_rebuilding(program, line));
+    let moves = lines().flat_map(LoweredMove::exprs);
     let exprs = moves.chain(written.into_iter().flat_map(|hint| hint.exprs()));
     program.walk_through_calls(exprs, &mut |expr| {
         let Kind::Apply(Op::Builtin(builtin), operands) = &expr.kind else { return };
         if !operands.first().is_some_and(|first| first.ty.is_graph()) {
             return;
         }
+        changes.reshapes |= matches!(builtin, Without | Only | Reach | Cut | Join);
         match (builtin, &operands[1..]) {
-            (Builtin::Without | Builtin::Only | Builtin::Reach | Builtin::Components, _) => {
+            (Without | Only | Reach | Components, _) => {
                 changes.loses_vertices = true;
             }
-            (Builtin::Cut, _) => changes.changes_edges = true,
-            (Builtin::Join, _) => {
+            (Cut, _) => changes.changes_edges = true,
+            (Join, _) => {
                 changes.changes_edges = true;
                 changes.edges.joins = true;
             }
-            (Builtin::Put, [edge, symbol]) if matches!(edge.ty, Type::Tuple(_)) => {
+            (Put, [edge, symbol]) if matches!(edge.ty, Type::Tuple(_)) => {
                 changes.changes_edges = true;
-                symbol.walk(&mut |part| {
-                    if let Some(value) = part.as_constant() {
-                        value.gather_symbols(&mut changes.edges.symbols);
-                    }
-                });
+                changes.add_symbols_in(symbol);
             }
             _ => {}
         }

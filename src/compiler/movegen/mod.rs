@@ -26,6 +26,7 @@
 //! | `writer`, `summands`, `search`, `minimax`, `parts` | Writing each kind of generator |
 //! | `splits`, `regions` | Splitting a position into parts, in word code |
 //! | `symmetry`, `motions`, `key_variable` | Finding a position's canonical key, in word code |
+//! | `labelled` | Labelling the graph in each key canonically, in a sweep over many graphs |
 //! | `runners` | Running the word code |
 
 mod applied;
@@ -34,6 +35,7 @@ mod encoding;
 mod family;
 mod graph_changes;
 mod key_variable;
+mod labelled;
 mod layout;
 mod linking;
 mod members;

@@ -52,10 +52,11 @@ impl BoardMotion<'_> {
     ) -> Option<(Vec<Word>, Word)> {
         let mut image = Vec::new();
         let mut fits = Word::TRUE;
-        for (slot, &follows) in slots.iter().zip(&self.mapping.follows) {
+        for (field, slot) in slots.iter().enumerate() {
             let own = digits.split_off(..slot.digit_count())?;
             image.extend(match slot {
-                _ if !follows => own.to_vec(),
+                _ if self.mapping.indexed[field] => self.image_of_indexed_list(slot, own, code)?,
+                _ if !self.mapping.follows[field] => own.to_vec(),
                 KeySlot::Grid { shape, .. } => {
                     permuted(own, &self.permutation(&Domain::Cells(*shape))?, code)
                 }
@@ -71,6 +72,35 @@ impl BoardMotion<'_> {
             });
         }
         Some((image, fits))
+    }
+
+    /// The digits of the image of a list that has an item for each vertex. It must keep one length.
+    fn image_of_indexed_list(
+        &self,
+        slot: &KeySlot,
+        digits: &[Word],
+        code: &mut CodeBuilder,
+    ) -> Option<Vec<Word>> {
+        // For items of some number of bits or digits, each of those with its image.
+        let relation = |length: usize, width: usize| -> Option<Vec<(usize, usize)>> {
+            let parts = |(from, to)| (0..width).map(move |at| (from * width + at, to * width + at));
+            Some(self.mapping.motion.of_indices(length)?.into_iter().flat_map(parts).collect())
+        };
+        let (length, items) = digits.split_first()?;
+        let moved = match slot {
+            KeySlot::Packed(list) if list.shortest == list.longest => {
+                permuted(items, &relation(list.longest, list.coding().width())?, code)
+            }
+            KeySlot::List { item, shortest, longest } if shortest == longest => {
+                let mut moved = items.to_vec();
+                for (from, to) in relation(*longest, item.digit_count())? {
+                    moved[to] = items[from];
+                }
+                moved
+            }
+            _ => return None,
+        };
+        Some([&[*length], &moved[..]].concat())
     }
 
     /// The digits of the image of a graph. The motion must be an automorphism of the skeleton.

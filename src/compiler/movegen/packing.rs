@@ -7,6 +7,7 @@
 
 use super::compilation::{Compilation, CompiledGenerators};
 use super::family::PackableGame;
+use super::labelled::labelled;
 use super::layout::Layout;
 use super::members::{KeyRange, Member, key_ranges, sorted_fields};
 use super::slots::KeySlot;
@@ -164,7 +165,13 @@ impl Packing for LayoutPacking {
         budget: &Budget,
     ) -> Result<Result<MoveGenerators, Refusal>, Stop> {
         let code = self.word_code(width, false, budget)?;
-        Ok(code.map(|code| code.into_runnable(self.shortcuts, budget)))
+        let generators = code.map(|code| code.into_runnable(self.shortcuts, budget));
+        Ok(match &self.members[..] {
+            [only] if only.game.graph_changes().is_labelled => {
+                generators.map(|generators| labelled(generators, &self.layouts[0], width))
+            }
+            _ => generators,
+        })
     }
 
     fn listing(&self, budget: &Budget) -> Result<Result<String, Refusal>, Stop> {

@@ -12,6 +12,7 @@ use super::packed_slots::{PackedSlot, can_be_packed};
 use crate::board::{EMPTY, Graph, Grid, Shape};
 use crate::compiler::stage::{Domain, LONGEST_LIST, MOST_BITS, Skeleton, Unsupported};
 use crate::language::value::{Type, Value};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// A slot can hold an int only if its magnitude is below this. So the slot's ends, and the distance
@@ -379,29 +380,25 @@ impl KeySlot {
                     let place = usize::try_from(vertex).ok()?;
                     skeleton.vertices.binary_search(&place).is_ok().then_some((place, symbol))
                 };
-                let marks: Vec<_> = graph.vertices().iter().map(mark).collect::<Option<_>>()?;
+                let marks: SmallVec<[_; 32]> =
+                    graph.vertices().iter().map(mark).collect::<Option<_>>()?;
                 write_planes(skeleton.order, symbols, &marks, digits)?;
-                let start = digits.len();
                 if *loses_vertices {
                     write_mask(skeleton.order, marks.iter().map(|mark| Some(mark.0)), digits)?;
+                } else if marks.len() < skeleton.vertices.len() {
+                    return None;
                 }
                 if *changes_edges {
-                    let places = graph.edges().map(|edge| skeleton.edges.binary_search(&edge).ok());
-                    write_mask(skeleton.edges.len(), places, digits)?;
+                    // Both lists are sorted. Each place is taken once, so a repeated edge has none.
+                    let mut later = skeleton.edges.iter().enumerate();
+                    let place =
+                        |edge| later.find(|(_, other)| **other == edge).map(|found| found.0);
+                    return write_mask(skeleton.edges.len(), graph.edges().map(place), digits);
                 }
-
-                // The digits may not describe this graph: where the slot has no mask, the vertices
-                // or edges are taken from the skeleton, and no mask holds an edge twice. So read
-                // the vertices and edges back, and compare them with the graph's.
-                let structure = Self::Graph {
-                    skeleton: skeleton.clone(),
-                    symbols: Vec::new(),
-                    loses_vertices: *loses_vertices,
-                    changes_edges: *changes_edges,
-                };
-                let read = structure.read(&mut digits[start..].iter().copied());
-                let read = read.graph();
-                (read.order() == graph.order() && read.edges().eq(graph.edges())).then_some(())
+                // The slot has no mask of edges, so they must be all those that the vertices induce.
+                let has = |vertex: i64| graph.place(vertex).is_some();
+                let initial = skeleton.initial_edges.iter().map(|&at| skeleton.edges[at]);
+                initial.filter(|edge| has(edge.0) && has(edge.1)).eq(graph.edges()).then_some(())
             }
         }
     }

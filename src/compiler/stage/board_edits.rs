@@ -1,4 +1,5 @@
-//! The operations that change many places of a board at once: `put`, `without`, `only` and `reach`.
+//! The operations that change many places of a board at once: `put`, `without`, `only`, `reach`
+//! and `cut`.
 //!
 //! A *place* is a cell of a grid or a vertex of a graph. These operations take one place or a
 //! collection of places. The collection is gathered straight into a bit mask, and is never built as
@@ -36,6 +37,11 @@ impl Stager<'_> {
                 let symbol = self.symbol_to_put(symbol)?;
                 let vertices = graph.vertices.painted(&named, &symbol, &mut self.code);
                 Staged::graph(&graph.skeleton, vertices, graph.edges.clone())
+            }
+            (Builtin::Cut, [graph, edges]) if !matches!(edges.ty, Type::Tuple(_)) => {
+                let graph = self.graph(graph)?;
+                let rest = self.cut_each(&graph, edges)?;
+                Staged::graph(&graph.skeleton, graph.vertices.clone(), Some(rest))
             }
             (Builtin::Without | Builtin::Only | Builtin::Reach, [graph, vertices]) => {
                 let graph = self.graph(graph)?;

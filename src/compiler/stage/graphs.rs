@@ -7,20 +7,18 @@
 //! The skeleton's adjacency and incidence are constant relations. So the neighbours of a vertex are
 //! a lookup that is masked by what is present, and connectivity is a flood fill.
 
-use super::domain::Domain;
 use super::loops::MemberVisitor;
 use super::planes::SymbolPlanes;
-use super::skeleton::{EdgeChanges, Skeleton};
-use super::staged::{Mask, Staged, StagedGraph};
+use super::skeleton::Skeleton;
+use super::staged::{Staged, StagedGraph};
 use super::stager::Stager;
-use super::unsupported::{Staging, Unsupported, member_type};
-use crate::board::{EDGE, EMPTY, Graph, ordered_ends};
+use super::unsupported::{Staging, Unsupported};
+use crate::board::{EDGE, EMPTY};
 use crate::compiler::code::Operation::Add;
-use crate::compiler::code::{Bits, Word};
+use crate::compiler::code::{Bits, CodeBuilder, Word};
 use crate::compiler::facts::Renaming;
 use crate::language::ir::{Builtin, Expr, Op};
 use crate::language::value::{Type, Value};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The places of the skeleton's edges that have the same ends as `edge`. If a symbol is given, they
@@ -35,8 +33,24 @@ fn edges_like(skeleton: &Skeleton, edge: &Value, symbol: Option<char>) -> Vec<us
 }
 
 /// The symbol of an edge that is written as a triple. An edge that is written as a pair has none.
-fn symbol_of(edge: &Value) -> Option<char> {
+pub(super) fn symbol_of(edge: &Value) -> Option<char> {
     matches!(edge, Value::Tuple(_)).then(|| edge.part(2).symbol())
+}
+
+/// The far ends of the `edges` at some vertices. Unless they are followed only `forwards`, the near
+/// ends are included.
+fn step(
+    skeleton: &Skeleton,
+    edges: &Bits,
+    vertices: &Bits,
+    forwards: bool,
+    code: &mut CodeBuilder,
+) -> Bits {
+    let [tails, heads] = [false, true]
+        .map(|heads| if forwards { skeleton.attachment(heads) } else { skeleton.incidence() });
+    let touched = code.image(vertices, &tails, edges.size);
+    let touched = code.intersection(&touched, edges);
+    code.preimage(&touched, &heads, vertices.size)
 }
 
 impl<'a> Stager<'a> {
@@ -113,13 +127,33 @@ impl<'a> Stager<'a> {
             return self.flood_within(seeds, &graph.vertices.all, &steps);
         };
         let seeds = self.code.intersection(seeds, &graph.vertices.all);
-        let [tails, heads] = [false, true]
-            .map(|heads| if forwards { skeleton.attachment(heads) } else { skeleton.incidence() });
-        self.code.flood(&seeds, |code, reached| {
-            let touched = code.image(reached, &tails, edges.size);
-            let touched = code.intersection(&touched, edges);
-            code.preimage(&touched, &heads, reached.size)
-        })
+        self.code.flood(&seeds, |code, reached| step(skeleton, edges, reached, forwards, code))
+    }
+
+    /// The fewest edges on a path between two vertices, by breadth-first search. The code bails out
+    /// if there is no path.
+    fn distance(&mut self, graph: &StagedGraph, from: &Staged, to: &Staged) -> Staging<Word> {
+        let skeleton = &graph.skeleton;
+        let source = self.vertex(graph, from)?;
+        let target = self.vertex(graph, to)?;
+        let edges = self.edges(graph);
+        let code = &mut self.code;
+        let reached = code.bits_variable(&source);
+        let distance = code.variable(Word::ZERO);
+        let labels = code.begin_loop();
+        let before = code.get_bits(&reached);
+        let has_arrived = code.intersects(&before, &target);
+        code.jump_if(has_arrived, labels.exit);
+        let further = step(skeleton, &edges, &before, skeleton.is_directed, code);
+        let fresh = code.difference(&further, &before);
+        let goes_on = code.any(&fresh);
+        code.require(goes_on);
+        code.add_bits(&reached, &fresh);
+        let so_far = code.get(distance);
+        let next = code.compute(Add, so_far, 1i64);
+        code.set(distance, next);
+        code.end_loop(labels);
+        Ok(code.get(distance).within(0, skeleton.order as i64))
     }
 
     /// Visits each connected component of a graph, as a graph.
@@ -137,70 +171,6 @@ impl<'a> Stager<'a> {
                 visit(stager, component)
             },
         )
-    }
-
-    /// Stages `graph(edges)` or `graph(edges, vertices)`. A dry run of the loop over the edges
-    /// finds every edge that may occur, and those make the skeleton.
-    pub(super) fn graph_of(&mut self, operands: &[Expr], is_directed: bool) -> Staging<Staged> {
-        let ty = member_type(&operands[0].ty)?;
-        let edge_of = |edge: &Value| {
-            let (u, v) = ordered_ends(edge.part(0).int(), edge.part(1).int(), is_directed);
-            (u, v, symbol_of(edge).unwrap_or(EMPTY))
-        };
-        let mut possible = BTreeSet::new();
-        self.dry_run(|stager| {
-            stager.each_member(&operands[0], &mut |stager, edge| {
-                possible.extend(stager.as_table(&edge, &ty)?.possible().map(edge_of));
-                Ok(())
-            })
-        })?;
-        let stated = self.stated_vertices(operands.get(1))?;
-        let stated_ints = stated.domain.members().map(|vertex| vertex.int());
-        let whole = Graph::of_kind(is_directed, stated_ints, &Vec::from_iter(possible)).ok();
-        let skeleton = whole
-            .and_then(|whole| Skeleton::of(&whole, &EdgeChanges::default()))
-            .filter(|skeleton| skeleton.edges.iter().all(|edge| edge.2 != EDGE))
-            .ok_or(Unsupported::GRAPH_SIZE)?;
-
-        let found = self.code.bits_variable(&Bits::none(skeleton.edges.len()));
-        self.each_member(&operands[0], &mut |stager, edge| {
-            let table = stager.as_table(&edge, &ty)?;
-            let before = stager.code.get_bits(&found);
-            let new = stager.lookup_mask(&table, before.size, |edge| {
-                skeleton.edges.binary_search(&edge_of(edge)).into_iter().collect()
-            });
-            // A mask cannot hold an edge twice.
-            let fresh = stager.code.difference(&new, &before);
-            let is_new = stager.code.any(&fresh);
-            stager.code.require(is_new);
-            stager.code.add_bits(&found, &new);
-            Ok(())
-        })?;
-        let edges = self.code.get_bits(&found);
-        let stated = self.reindexed(&stated, &skeleton.vertex_domain());
-        let ends = self.code.preimage(&edges, &skeleton.incidence(), skeleton.order);
-        if operands.len() > 1 {
-            // An end that is not among the stated vertices may be an error.
-            let all_are_stated = self.code.is_subset(&ends, &stated);
-            self.code.require(all_are_stated);
-        }
-        let vertices = SymbolPlanes { all: self.code.union(&ends, &stated), planes: Vec::new() };
-        Ok(Staged::graph(&skeleton.into(), vertices, Some(edges)))
-    }
-
-    /// The vertices that the second operand of `graph` gives: a collection, or how many there are.
-    fn stated_vertices(&mut self, vertices: Option<&Expr>) -> Staging<Mask> {
-        match vertices {
-            Some(order) if order.ty == Type::Int => {
-                let order = self.word(order)?.constant().ok_or(Unsupported::OPERATION)?;
-                let domain =
-                    Domain::ints(0, order.saturating_sub(1)).ok_or(Unsupported::GRAPH_SIZE)?;
-                let all = Bits::all(domain.size());
-                Ok(Mask::new(domain, all))
-            }
-            Some(vertices) => self.set_of(vertices),
-            None => Ok(Mask::new(Domain::Listed([].into()), Bits::none(0))),
-        }
     }
 
     /// The mask of one vertex. The code bails out if the graph lacks it.
@@ -276,7 +246,7 @@ impl<'a> Stager<'a> {
     }
 
     /// A graph's edges, less the first that matches `edge`. The code bails out if none does.
-    fn cut(&mut self, graph: &StagedGraph, edge: &Staged, ty: &Type) -> Staging<Bits> {
+    pub(super) fn cut(&mut self, graph: &StagedGraph, edge: &Staged, ty: &Type) -> Staging<Bits> {
         let edges = self.edges(graph);
         let table = self.as_table(edge, ty)?;
         let candidates = |edge: &Value| edges_like(&graph.skeleton, edge, symbol_of(edge));
@@ -346,6 +316,9 @@ impl<'a> Stager<'a> {
                 let [edges, loops] =
                     self.edges_at(&graph, vertex)?.map(|edges| self.code.count(&edges));
                 Staged::int(self.code.compute(Add, edges, loops))
+            }
+            (Op::Builtin(Builtin::Distance), [from, to]) => {
+                Staged::int(self.distance(&graph, from, to)?)
             }
             (Op::Builtin(Builtin::Cut), [edge]) => {
                 with_edges(self.cut(&graph, edge, &operands[1].ty)?)

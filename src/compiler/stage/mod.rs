@@ -38,7 +38,7 @@
 //! | `bit_parallel`, `bit_parallel_conditions` | Filters on all the members of a mask at once |
 //! | `sets`, `lists`, `sorting` | Collections that are built |
 //! | `packed_lists`, `item_codes`, `texts` | Lists of small items, and text, in a few words |
-//! | `grids`, `graphs`, `board_edits` | Boards |
+//! | `grids`, `graphs`, `board_edits`, `edge_collections` | Boards |
 
 mod arithmetic;
 mod bit_parallel;
@@ -46,6 +46,7 @@ mod bit_parallel_conditions;
 mod board_edits;
 mod comparison;
 mod domain;
+mod edge_collections;
 mod enumerations;
 mod folds;
 mod graphs;

@@ -17,6 +17,12 @@ const MOST_EDGES: usize = 4 * MOST_BITS;
 pub struct EdgeChanges {
     /// Whether they may add an edge between any two vertices.
     pub joins: bool,
+    /// Whether they may build the graph afresh, with `graph` or `digraph`.
+    pub rebuilds: bool,
+    /// Whether they may move an edge, with its symbol, to any ends. Those may even be equal.
+    pub moves: bool,
+    /// The skeleton has every vertex below this number, even if the initial graph does not.
+    pub least_order: usize,
     /// The symbols that they may put on an edge.
     pub symbols: BTreeSet<char>,
 }
@@ -27,7 +33,7 @@ pub struct EdgeChanges {
 pub struct Skeleton {
     /// One more than the greatest vertex: the size of a mask of vertices.
     pub order: usize,
-    /// The vertices of the initial graph, in increasing order.
+    /// The vertices that can occur, in increasing order.
     pub vertices: Vec<usize>,
     /// In increasing order, each once. An edge that may bear several symbols is listed once with
     /// each.
@@ -44,10 +50,16 @@ impl Skeleton {
         let place = |&(vertex, _): &(i64, char)| {
             usize::try_from(vertex).ok().filter(|&place| place < MOST_BITS)
         };
-        let vertices: Vec<usize> = graph.vertices().iter().map(place).collect::<Option<_>>()?;
+        let places = graph.vertices().iter().map(place).chain((0..changes.least_order).map(Some));
+        let vertices = Vec::from_iter(places.collect::<Option<BTreeSet<usize>>>()?);
         let mut edges: BTreeSet<Edge> = graph.edges().collect();
         if edges.len() < graph.edges().len() {
             return None;
+        }
+        let mut symbols = changes.symbols.clone();
+        if changes.moves {
+            symbols.extend(edges.iter().map(|edge| edge.2));
+            edges.extend(vertices.iter().map(|&vertex| (vertex as i64, vertex as i64, EMPTY)));
         }
         if changes.joins {
             for v in vertices.iter().map(|&vertex| vertex as i64) {
@@ -57,7 +69,7 @@ impl Skeleton {
             }
         }
         for (u, v, _) in edges.clone().into_iter().take(MOST_EDGES) {
-            edges.extend(changes.symbols.iter().map(|&symbol| (u, v, symbol)));
+            edges.extend(symbols.iter().map(|&symbol| (u, v, symbol)));
         }
         let edges = Vec::from_iter(edges);
         let initial_edges =
@@ -115,7 +127,7 @@ impl Skeleton {
         Domain::Listed(self.edges.iter().map(tuple).collect())
     }
 
-    /// The mask of the initial graph's vertices.
+    /// The mask of the vertices that can occur.
     pub fn all_vertices(&self) -> Bits {
         Bits::of(self.order, self.vertices.iter().copied())
     }

@@ -158,6 +158,18 @@ pub trait Kernel: Any + Send {
         Err(Refusal::unplaced("its moves do not come from rules that can be compiled"))
     }
 
+    /// A kernel for this family and for many like it, if there is one. The engine asks for it in a
+    /// *sweep*: a run of cheap cases that each need a new family, such as a game with a token on
+    /// each of very many graphs. Its keys also hold the field in which those families differ.
+    fn for_sweep(&self, _: &Budget) -> Result<Option<Box<dyn Kernel>>, Stop> {
+        Ok(None)
+    }
+
+    /// Whether a kernel that [`Self::for_sweep`] has made has keys for a position.
+    fn serves(&self, _: &dyn Position) -> bool {
+        false
+    }
+
     /// The place in the rules of a move that the player has in this position and in every one that
     /// follows, and that leads to ever new positions if it is repeated.
     fn unguarded_move(&self, _: &dyn Position, _: Player, _: &Budget) -> Option<Span> {

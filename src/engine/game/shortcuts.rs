@@ -65,6 +65,8 @@ shortcuts! {
     Sweep = "sweep",
     /// Pack positions into machine words, and compile the rules to word code.
     Packing = "packing",
+    /// In a run of cheap cases on different small graphs, compile the rules once for them all.
+    GraphSweeps = "graph-sweeps",
     /// Put off compiling until a game has proved costly.
     WarmUp = "warm-up",
     /// Translate word code to machine code.

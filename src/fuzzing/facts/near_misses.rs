@@ -308,6 +308,11 @@ const SPLITS: &[(PositionKind, &str, [&str; 2])] = &[
         "move for u in g.vertices if all(g[w] != 'x' for w in @) -> G(g.without(u))",
         ["g.neighbours(u)", "g.vertices"],
     ),
+    (
+        Graph,
+        "move for u in g.find('x') -> G(g.cut([@]).put(u, 'o'))",
+        ["(u, w) for w in g.neighbours(u)", "(a, b) for (a, b, s) in g.edges"],
+    ),
     (Digraph, "move for (u, w, s) in g.edges -> G(g.cut((u, w)).join((w, @)))", ["u", "0"]),
     // A score must add up over the parts.
     (
@@ -339,6 +344,12 @@ const SPLITS: &[(PositionKind, &str, [&str; 2])] = &[
 const RANKINGS: &[(PositionKind, &str, [&str; 2])] = &[
     (Grid, "move for c in b.find(@) -> G(b.put(c, 'x'))", ["'.'", "'x'"]),
     (Graph, "move for u in g.vertices -> G(g.without([u@]))", ["", " + 99"]),
+    (
+        Graph,
+        "move for u in g.vertices for ends in subsets(g.neighbours(u)) if len(ends) @ 0 \
+         -> G(g.cut([(u, w) for w in ends]))",
+        [">", ">="],
+    ),
     (Family, "move for t in s -> G(s - {t@})", ["", " + {99}"]),
 ];
 

@@ -325,6 +325,12 @@ impl<'a> EquivarianceProver<'a> {
         if hypothesis.generality == Generality::AnyOrder(field) {
             return Some(Equivariance::Permuted(Same.into()));
         }
+        if hypothesis.mapping.indexed[field] {
+            let member = self.rules.varying[field].ty.member()?;
+            return Some(Equivariance::Permuted(
+                hypothesis.relation_of_type(&member, &Same)?.into(),
+            ));
+        }
         let places = if hypothesis.mapping.follows[field] { hypothesis.place() } else { Same };
         hypothesis.relation_of_type(&self.rules.varying[field].ty, &places)
     }
@@ -365,7 +371,8 @@ impl<'a> EquivarianceProver<'a> {
             }
             // `0..len(xs) - 1` is `indices(xs)`.
             (Op::Range, _)
-                if matches!(self.hypothesis.generality, Generality::AnyOrder(_))
+                if (matches!(self.hypothesis.generality, Generality::AnyOrder(_))
+                    || self.hypothesis.mapping.indexed.contains(&true))
                     && let (Some(a), Some(b)) = (indices_of(first), indices_of(second))
                     && let Ok(Equivariance::Permuted(_)) = self.infer(a, b) =>
             {

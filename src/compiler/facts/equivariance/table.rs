@@ -271,6 +271,7 @@ pub const RULES: &[Rule] = &[
         signatures: &[
             call(B::Edges, &[Board], Bag(&Edge)),
             call(B::Cut, &[Board, Edge], Board),
+            call(B::Cut, &[Board, Bag(&Edge)], Board),
             call(B::Join, &[Board, Edge], Board),
             call(B::Put, &[Board, Edge, Symbol], Board),
             call(B::Graph, &[Bag(&Edge)], Board),

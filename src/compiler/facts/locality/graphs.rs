@@ -62,7 +62,12 @@ impl LocalityProver<'_> {
             // The edge must be in the part. With a root, that is known only of the edge that the
             // move's own loop chose, since another could join the root to itself and so be in no
             // branch.
-            (Op::Builtin(B::Cut), [_]) if is_within(1) => CHANGED,
+            (Op::Builtin(B::Cut), [_]) if is_on_an_edge && is_within(1) => CHANGED,
+            (Op::Builtin(B::Cut), [Collection(edge)])
+                if root.is_none() && self.is_within(edge, &operands[1].ty) =>
+            {
+                CHANGED
+            }
             (Op::Builtin(B::Put), [_, symbol])
                 if is_on_an_edge && is_within(1) && self.is_same(symbol) =>
             {

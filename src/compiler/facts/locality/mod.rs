@@ -19,6 +19,7 @@
 //! | `prover`, `clauses` | The walk over expressions, and over loops |
 //! | `operations`, `collections` | The typing rules that hold for any kind of field |
 //! | `grids`, `graphs`, `heaps` | The typing rules for each kind of field |
+//! | `rebuilding` | The rule for a graph that a move builds afresh from some of its edges |
 //! | `fields` | A separate prover, for games whose lines each keep to a few fields |
 
 mod clauses;
@@ -29,6 +30,7 @@ mod grids;
 mod heaps;
 mod operations;
 mod prover;
+mod rebuilding;
 mod types;
 
 pub use fields::independent_fields;
@@ -65,7 +67,10 @@ pub struct ProvedSplit {
 pub fn prove(setting: Setting<'_>, decomposition: &Decomposition) -> Attempt<ProvedSplit> {
     assert_eq!(setting.rules.varying.len(), 1, "another field would belong to no part");
     let mut prover = LocalityProver::new(setting, decomposition);
-    let proof = prover.rules();
+    let mut proof = prover.rules();
+    if proof.is_ok() {
+        proof = rebuilding::prove_harmless(setting, &prover.rebuildings)?;
+    }
     setting.budget.spend(1 + prover.work / STEPS_PER_TICK)?;
     let split = match decomposition {
         Decomposition::Grid { walls } => {

@@ -82,7 +82,8 @@ impl<'a> LocalityProver<'a> {
         match *self.decomposition {
             Decomposition::Heaps => self.splice(expr).or_else(|| self.numbered(expr)),
             Decomposition::Graph { root: Some(root) } => self.about_the_root(root, expr),
-            _ => None,
+            Decomposition::Graph { root: None } => self.rebuilt_graph(expr),
+            Decomposition::Grid { .. } => None,
         }
     }
 }

@@ -8,6 +8,7 @@
 //! guards, and is forgotten outside it. Failing is always safe, as it only leaves the split
 //! unproved.
 
+use super::rebuilding::Rebuilding;
 use super::types::{Changes, Locality, PlaceName, collection};
 use crate::base::source::Span;
 use crate::board::Cell;
@@ -62,6 +63,8 @@ pub struct LocalityProver<'a> {
     pub steps: Vec<(Cell, Span)>,
     /// Whether some move may make a wall, or take something from a graph.
     pub makes_parts: bool,
+    /// The expressions that build the graph afresh. They are local only under further premises.
+    pub rebuildings: Vec<Rebuilding<'a>>,
     /// The present depth of calls.
     calls: usize,
     /// The present depth of expressions.
@@ -84,6 +87,7 @@ impl<'a> LocalityProver<'a> {
             bases: 0,
             steps: Vec::new(),
             makes_parts: false,
+            rebuildings: Vec::new(),
             calls: 0,
             depth: 0,
             work: 0,

@@ -34,7 +34,8 @@ impl Facts {
                 let shape = grid.grid().shape();
                 let turns = self.unproved_turns(shape);
                 let generality = Generality::OnShape(shape);
-                let proved = prove_motions(setting, turns, &Type::cell(), generality)?;
+                let carriers = carriers(setting.rules, &Type::cell(), &[]);
+                let proved = prove_motions(setting, turns, &carriers, generality)?;
                 if !proved.is_empty() {
                     facts.restrict_to(shape);
                 }
@@ -42,7 +43,9 @@ impl Facts {
             }
             (None, Some(graph)) => {
                 let motions = automorphism_group(graph.graph(), setting.budget)?;
-                prove_motions(setting, motions, &Type::Int, Generality::AnyBoard)?
+                let lists = lists_that_cover(graph.graph(), start);
+                let carriers = carriers(setting.rules, &Type::Int, &lists);
+                prove_motions(setting, motions, &carriers, Generality::AnyBoard)?
             }
             _ => Vec::new(),
         };
@@ -111,24 +114,57 @@ fn automorphism_group(graph: &Graph, budget: &Budget) -> Result<Vec<Motion>, Sto
     Ok(group.into_iter().skip(1).map(|mapping| mapping.motion).collect())
 }
 
-/// Generators of those of `motions` that are proved to keep the game. `place` is the type of what
-/// they move.
+/// The varying fields of a start that are lists with a member for each vertex of a graph.
+fn lists_that_cover(graph: &Graph, start: &[Value]) -> Vec<usize> {
+    let covers = |&field: &usize| {
+        let Value::List(members) = &start[field] else { return false };
+        graph.vertices().iter().all(|vertex| (0..members.len() as i64).contains(&vertex.0))
+    };
+    (0..start.len()).filter(covers).collect()
+}
+
+/// One choice of the fields that a motion acts on. See the fields of the same names in [`Mapping`].
+struct Carriers {
+    follows: Vec<bool>,
+    indexed: Vec<bool>,
+}
+
+/// The choices to try, the likeliest first. `place` is the type of what moves. The `lists` may be
+/// indexed by the places: all of them, or one, or none.
+fn carriers(rules: &Lowered, place: &Type, lists: &[usize]) -> Vec<Carriers> {
+    let count = rules.varying.len();
+    let mut choices_of_lists: Vec<&[usize]> = [lists].into_iter().chain(lists.chunks(1)).collect();
+    choices_of_lists.push(&[]);
+    choices_of_lists.dedup();
+    let mut carriers = Vec::new();
+    for lists in choices_of_lists {
+        let indexed: Vec<bool> = (0..count).map(|field| lists.contains(&field)).collect();
+        let mut choices = follower_choices(rules, place);
+        choices.retain(|follows| lists.iter().all(|&list| !follows[list]));
+        choices.extend((!lists.is_empty()).then(|| vec![false; count]));
+        let with_lists = |follows| Carriers { follows, indexed: indexed.clone() };
+        carriers.extend(choices.into_iter().map(with_lists));
+    }
+    carriers
+}
+
+/// Generators of those of `motions` that are proved to keep the game.
 fn prove_motions(
     setting: Setting<'_>,
     motions: Vec<Motion>,
-    place: &Type,
+    carriers: &[Carriers],
     generality: Generality,
 ) -> Result<Vec<Mapping>, Stop> {
     let count = setting.rules.varying.len();
-    let choices = follower_choices(setting.rules, place);
     let mut proved: Vec<Mapping> = Vec::new();
     let mut group: Vec<Mapping> = Vec::new();
     for motion in motions {
         if group.iter().any(|member| member.motion == motion) {
             continue;
         }
-        let candidates =
-            choices.iter().map(|follows| Mapping::identity(count).moving(motion.clone(), follows));
+        let candidates = carriers.iter().map(|Carriers { follows, indexed }| {
+            Mapping::identity(count).moving(motion.clone(), follows).indexing(indexed)
+        });
         let prove = |mapping| prove_mapping(setting, mapping, generality);
         if let Some(Ok(mapping)) = first_proved(candidates, prove)? {
             proved.push(mapping);

@@ -22,15 +22,18 @@ fn several(vertices: &Value) -> &[Value] {
     if let Value::Int(_) = vertices { std::slice::from_ref(vertices) } else { vertices.items() }
 }
 
-/// The graph without one edge, which it must have.
-pub fn cut(graph: &Graph, edge: &Value) -> Result<Graph> {
-    let (u, v, symbol) = ends(edge);
+/// The graph without one edge or each of a collection of edges. It must have them all.
+pub fn cut(graph: &Graph, edges: &Value) -> Result<Graph> {
+    let is_one = matches!(edges, Value::Cell(_) | Value::Tuple(_));
+    let edges = if is_one { std::slice::from_ref(edges) } else { edges.items() };
     let mut graph = graph.clone();
-    if graph.cut(u, v, symbol) {
-        Ok(graph)
-    } else {
-        Err(Error::new(format!("this graph has no edge {edge}")))
+    for edge in edges {
+        let (u, v, symbol) = ends(edge);
+        if !graph.cut(u, v, symbol) {
+            return Err(Error::new(format!("this graph has no edge {edge}")));
+        }
     }
+    Ok(graph)
 }
 
 pub fn joined(mut graph: Graph, edge: Edge) -> Result<Value> {

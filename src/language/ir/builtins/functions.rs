@@ -323,8 +323,14 @@ super::described! {
         Only "only" ["(g: graph, vs: collection<int>): graph"]
             "The subgraph on some vertices."
             "cycle(4).only([0, 3])" => "graph([(0, 3)])";
-        Cut "cut" ["(g: graph, e: (int, int, symbol)): graph", "(g: graph, e: (int, int)): graph"]
-            "The graph less one edge." "cycle(3).cut((0, 2)) == path(3)" => "true";
+        Cut "cut" [
+            "(g: graph, e: (int, int, symbol)): graph",
+            "(g: graph, e: (int, int)): graph",
+            "(g: graph, es: collection<(int, int, symbol)>): graph",
+            "(g: graph, es: collection<(int, int)>): graph"
+        ]
+            "The graph less one edge, or less each of several."
+            "cycle(3).cut((0, 2)) == path(3)" => "true";
         Join "join" ["(g: graph, e: (int, int, symbol)): graph", "(g: graph, e: (int, int)): graph"]
             "The graph with one more edge, and its ends if they are new."
             "path(3).join((0, 2)) == cycle(3)" => "true";
