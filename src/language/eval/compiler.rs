@@ -124,14 +124,9 @@ impl Compiler {
         let span = expr.span.clone();
         let ty = expr.ty.clone();
         if op == Op::Index && matches!(operands[0].ty, Type::List(_)) {
-            let list = self.value(&operands[0]);
-            let index = self.scalar(&operands[1]);
-            return Code::new(move |m| {
-                let index = index.run(m)?;
-                list.peek(m, |list| {
-                    Ok(list.items()[pure::index(list.items(), index).at(&span)?].clone())
-                })
-            });
+            return self.member(&operands[0], &operands[1], &span);
+        } else if op == Op::Slice {
+            return self.slice(expr, operands);
         }
         let operands = self.values(operands);
         match op {

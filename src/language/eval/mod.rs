@@ -14,7 +14,8 @@
 //! | Boxed `Value` | every other type | `compiler.rs`, which calls `pure/` |
 //!
 //! Locals are kept in the numbered *slots* of a frame (see `frame.rs`). Clauses become nested loops
-//! that build no lists. All work is charged to a `Budget`, in units called *ticks*.
+//! that build no lists, and `sequences.rs` reads lists and texts in place. All work is charged to a
+//! `Budget`, in units called *ticks*.
 //!
 //! The evaluator solves no game. Questions go to an [`Oracle`], and positions are made by
 //! [`Games`].
@@ -34,6 +35,7 @@ mod normal_play;
 mod program;
 mod pure;
 mod scalars;
+mod sequences;
 mod simplify;
 mod streams;
 

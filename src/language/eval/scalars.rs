@@ -24,6 +24,9 @@ impl Compiler {
         }
         let special = self.control(expr, Self::scalar).or_else(|| {
             let (op, operands) = expr.as_applied()?;
+            if op == Op::Index && matches!(operands[0].ty, Type::List(_)) {
+                return Some(self.scalar_member(&operands[0], &operands[1], &expr.span));
+            }
             self.arithmetic(op, operands, expr)
                 .or_else(|| self.logic(op, operands, expr))
                 .or_else(|| self.fold(op, operands, expr))
@@ -153,7 +156,7 @@ impl Compiler {
         let of_scalars = source.ty.member().is_some_and(|member| is_scalar(&member));
 
         Some(match builtin {
-            Builtin::Len if source.ty != Type::Text => return self.length(source, expr),
+            Builtin::Len => return self.length(source, expr),
             _ if !of_scalars => return None,
             Builtin::Any | Builtin::All => {
                 let (stream, slot) = self.scalar_stream(source);
@@ -228,7 +231,7 @@ impl Compiler {
             }),
             // An enumeration is built, so that an absurdly large one is refused instead of being
             // counted for ever.
-            Some((op, _)) if !is_stream(source) || super::pure::enumerates(op) => return None,
+            Some((op, _)) if super::pure::enumerates(op) => return None,
             _ if is_stream(source) => {
                 let stream = self.stream(source).0;
                 Code::new(move |m| {
@@ -240,10 +243,10 @@ impl Compiler {
                     Ok(count)
                 })
             }
-            _ => {
-                let list = self.value(source);
-                Code::new(move |m| list.peek(m, |list| Ok(list.items().len() as i64)))
+            _ if matches!(source.ty, Type::List(_) | Type::Set(_) | Type::Text) => {
+                self.length_of_sequence(source, 0)
             }
+            _ => return None,
         })
     }
 }

@@ -53,9 +53,7 @@ impl Compiler {
                 self.counting(low, high)
             }
             Kind::Apply(Op::Builtin(Builtin::Indices), list) => {
-                let list = self.value(&list[0]);
-                let last =
-                    Code::new(move |m| list.peek(m, |list| Ok(list.items().len() as i64 - 1)));
+                let last = self.length_of_sequence(&list[0], -1);
                 self.counting(Code::Constant(0), last)
             }
             Kind::Apply(Op::List, members) => self.listed(members, &member),
@@ -68,23 +66,8 @@ impl Compiler {
                 self.cells_of_grid(*op, operands, &source.span)
             }
             _ => {
-                let list = self.value(source);
                 let place = self.frame_size.add(&member);
-                let code = stream(move |m, next| {
-                    let list = match &list {
-                        Code::Constant(list) => list,
-                        _ => &list.run(m)?,
-                    };
-                    for member in list.items().iter() {
-                        m.budget.tick()?;
-                        m.frame.store(place, member.clone());
-                        if !next(m)? {
-                            return Ok(false);
-                        }
-                    }
-                    Ok(true)
-                });
-                (code, place)
+                (self.members(source, place), place)
             }
         }
     }

@@ -7,6 +7,7 @@
 mod datum;
 mod exhibit;
 mod packing;
+mod text;
 mod types;
 mod widening;
 mod writing;
@@ -16,8 +17,9 @@ pub use exhibit::{
     Argument, Branch, Detail, Drawing, Exhibit, ExhibitKind, Glyph, Guess, Label, LineOfPlay, Mark,
     Node, Piece, Playtest, Rule, RuleProof, Share, Spread, Step, Stored, Subject, Surface, Tree,
 };
+pub use text::Text;
 pub use types::Type;
-pub use widening::{parse_grid, widen};
+pub use widening::{parse_grid, require_symbols, widen};
 pub use writing::separated;
 
 use crate::base::limits::Limit;
@@ -42,7 +44,7 @@ pub enum Value {
     Player(Winner),
     Outcome(Outcome),
     Symbol(char),
-    Text(Arc<str>),
+    Text(Text),
     /// A pair of ints. Every such pair is held in this way, and never as a `Tuple`.
     Cell(Cell),
     Tuple(Arc<[Value]>),
@@ -94,6 +96,7 @@ impl Value {
     accessor!(winner: Winner = Self::Player(winner) => *winner);
     accessor!(symbol: char = Self::Symbol(symbol) => *symbol);
     accessor!(text: &str = Self::Text(text) => text);
+    accessor!(as_text: &Text = Self::Text(text) => text);
     accessor!(cell: Cell = Self::Cell(cell) => *cell);
     accessor!(items: &Arc<[Self]> = Self::List(all) | Self::Set(all) | Self::Tuple(all) => all);
     accessor!(grid: &Grid = Self::Grid(grid) => grid);

@@ -28,7 +28,10 @@ impl Value {
             Self::Tuple(parts) => parts.iter().for_each(|part| part.write(key)),
             Self::List(members) | Self::Set(members) => {
                 key.natural(members.len() as u64);
-                members.iter().for_each(|member| member.write(key));
+                for member in members.iter() {
+                    // Most lists hold ints, for which the call would cost more than the writing.
+                    if let Self::Int(n) = member { key.integer(*n) } else { member.write(key) }
+                }
             }
             Self::Grid(grid) => grid.write(key),
             Self::Graph(graph) => graph.write(key),
@@ -45,7 +48,7 @@ impl Value {
                 let exponent = key.natural() as u32;
                 Dyadic::new(BigInt::from_signed_bytes_le(&read_bytes(key)), exponent).into()
             }
-            Type::Text => Self::Text(String::from_utf8_lossy(&read_bytes(key)).into()),
+            Type::Text => (*String::from_utf8_lossy(&read_bytes(key))).into(),
             Type::Tuple(parts) => {
                 Self::tuple(parts.iter().map(|part| Self::read(part, key)).collect())
             }
@@ -89,7 +92,10 @@ impl Value {
 
 fn write_bytes(bytes: &[u8], key: &mut KeyWriter<'_>) {
     key.natural(bytes.len() as u64);
-    bytes.iter().for_each(|&byte| key.bits(byte.into(), 8));
+    for chunk in bytes.chunks(8) {
+        let word = chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        key.bits(word, 8 * chunk.len() as u32);
+    }
 }
 
 fn read_bytes(key: &mut KeyReader<'_>) -> Vec<u8> {

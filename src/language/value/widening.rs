@@ -4,11 +4,11 @@
 //! `Type::join` says which conversions exist. The checker applies them to constants, and the
 //! evaluator applies them to everything else.
 
-use super::Value;
 use super::types::Type;
+use super::{Text, Value};
 use crate::base::error::{Error, Result};
 use crate::base::wording::counted;
-use crate::board::{Grid, GridError, is_symbol};
+use crate::board::{Grid, GridError};
 use crate::engine::game::Term;
 use crate::theory::Dyadic;
 
@@ -23,10 +23,10 @@ pub fn widen(value: &Value, wanted: &Type) -> Result<Value> {
         (Value::Int(n), Type::Game) => Term::from(Dyadic::integer(*n)).into(),
         (Value::Number(number), Type::Game) => Term::from(number.clone()).into(),
         (Value::Text(text), Type::Grid) => parse_grid(text)?.into(),
-        (Value::Text(text), Type::List(_)) => match text.chars().find(|&c| !is_symbol(c)) {
-            Some(odd) => return Err(not_a_symbol(odd)),
-            None => Value::list(text.chars()),
-        },
+        (Value::Text(text), Type::List(_)) => {
+            require_symbols(text)?;
+            Value::list((0..text.length()).map(|index| text.symbol(index)))
+        }
         (Value::List(members) | Value::Set(members), Type::List(member)) => {
             Value::list(all(members, member)?)
         }
@@ -37,6 +37,12 @@ pub fn widen(value: &Value, wanted: &Type) -> Result<Value> {
         }
         _ => value.clone(),
     })
+}
+
+/// Fails unless a text can stand for a list of symbols.
+#[inline]
+pub fn require_symbols(text: &Text) -> Result<()> {
+    text.first_non_symbol().map_or(Ok(()), |odd| Err(not_a_symbol(odd)))
 }
 
 /// Reads text as a grid, and words any failure as an error for the user.
@@ -54,6 +60,7 @@ pub fn parse_grid(text: &str) -> Result<Grid> {
     })
 }
 
+#[cold]
 fn not_a_symbol(odd: char) -> Error {
     if odd.is_whitespace() {
         return Error::new("a space is not a symbol")

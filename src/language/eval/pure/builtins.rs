@@ -75,7 +75,6 @@ pub fn call(
         // The cast makes a negative member too large to affect the mex.
         B::Mex => (mex(first.items().iter().map(|member| member.int() as u64)) as i64).into(),
 
-        B::Len if let Value::Text(text) = first => text.chars().count().into(),
         B::Len => first.items().len().into(),
         B::Sum if *ty == Type::Game => {
             games::sum(1, first.items(), "it cannot be added", machine)?.into()
@@ -87,8 +86,8 @@ pub fn call(
         B::Min => members()?.iter().min().ok_or_else(|| empty_collection("min"))?.clone(),
         B::Max => members()?.iter().max().ok_or_else(|| empty_collection("max"))?.clone(),
         B::Count => comparing::count(first, &rest[0], machine)?.into(),
-        B::Sort => collections::changed(members()?, |members| members.sort_unstable()),
-        B::Reverse => collections::changed(members()?, |members| members.reverse()),
+        B::Sort => collections::changed(members()?, <[_]>::sort_unstable),
+        B::Reverse => collections::changed(members()?, <[_]>::reverse),
         B::Tally => comparing::tally(members()?, ty, machine)?,
         B::Text => texts::of_symbols(members()?)?,
         B::Set if ty.holds_games() => comparing::set_of_values(members()?, machine)?,
@@ -111,7 +110,7 @@ pub fn call(
         }
         B::Remove => {
             let at = index(first.items(), rest[0].int())?;
-            collections::changed(members()?, |members| drop(members.remove(at)))
+            collections::without(members()?, at)
         }
 
         B::Grid => {

@@ -8,7 +8,8 @@ use crate::base::limits::Limit;
 use crate::base::wording::counted;
 use crate::board::{Cell, EMPTY, Grid, Shape};
 use crate::language::ir::Op;
-use crate::language::value::{Type, Value};
+use crate::language::value::Value;
+use std::sync::Arc;
 
 /// Checks that a collection of `count` members is within the limits, and spends a tick (the
 /// budget's unit of work) for each member. Call it before the collection is made. It returns the
@@ -28,8 +29,14 @@ pub fn admit_members(count: impl TryInto<usize>, budget: &Budget) -> Result<usiz
 /// Converts an int to an index of this list, or says why it is not one.
 #[inline]
 pub fn index(members: &[Value], index: i64) -> Result<usize> {
-    let found = usize::try_from(index).ok().filter(|&index| index < members.len());
-    found.ok_or_else(|| no_such_index(index, members.len()))
+    index_below(members.len(), index)
+}
+
+/// Converts an int to an index of a list of this length, or says why it is not one.
+#[inline]
+pub fn index_below(length: usize, index: i64) -> Result<usize> {
+    let found = usize::try_from(index).ok().filter(|&index| index < length);
+    found.ok_or_else(|| no_such_index(index, length))
 }
 
 #[cold]
@@ -49,43 +56,26 @@ pub fn empty_collection(builtin: &str) -> Error {
     Error::new(format!("an empty collection has no `{builtin}`"))
 }
 
-/// Joins collections, subtracts one set from another, or takes a slice. `ty` is the type of the
-/// result.
-pub fn apply(op: Op, arguments: &[Value], ty: &Type, budget: &Budget) -> Result<Value> {
+/// Joins collections, or subtracts one set from another.
+pub fn apply(op: Op, arguments: &[Value], budget: &Budget) -> Result<Value> {
     let size = |value: &Value| match value {
         Value::List(members) | Value::Set(members) => members.len(),
         Value::Text(text) => text.len(),
         _ => 0,
     };
-    if op != Op::Slice {
-        let sizes = arguments.iter().map(size);
-        admit_members(if op == Op::Add { sizes.sum() } else { sizes.max().unwrap_or(0) }, budget)?;
-    }
+    let sizes = arguments.iter().map(size);
+    admit_members(if op == Op::Add { sizes.sum() } else { sizes.max().unwrap_or(0) }, budget)?;
     let all = || arguments.iter().flat_map(|list| list.items().iter().cloned());
     Ok(match (op, arguments) {
-        (Op::Add, [Value::Text(a), Value::Text(b)]) => format!("{a}{b}").as_str().into(),
+        (Op::Add, [Value::Text(a), Value::Text(b)]) => [&**a, b].concat().as_str().into(),
         (Op::Add, [Value::Set(_), _]) => Value::set(all().collect()),
+        // A chain knows its length, so the list is allocated only once.
+        (Op::Add, [a, b]) => Value::List(a.items().iter().chain(&**b.items()).cloned().collect()),
         (Op::Add, _) => Value::list(all()),
         (Op::Subtract, [a, b]) => {
             let stays = |member: &&Value| b.items().binary_search(member).is_err();
             Value::Set(a.items().iter().filter(stays).cloned().collect())
         }
-        (Op::Slice, [list, first, last @ ..]) => {
-            let members = list.items();
-            let first = first.int();
-            let last = last.first().map_or(members.len() as i64 - 1, Value::int);
-            let slice = if first > last {
-                &[]
-            } else {
-                &members[index(members, first)?..=index(members, last)?]
-            };
-            admit_members(slice.len(), budget)?;
-            match ty {
-                Type::Text => slice.iter().map(Value::symbol).collect::<String>().as_str().into(),
-                _ => Value::List(slice.into()),
-            }
-        }
-
         _ => unreachable!("{op:?} has an implementation for each type that the checker allows"),
     })
 }
@@ -122,10 +112,15 @@ pub fn tally(members: &[Value]) -> Vec<(Value, usize)> {
 }
 
 /// A list that is made by changing a copy of some members.
-pub fn changed(members: &[Value], change: impl FnOnce(&mut Vec<Value>)) -> Value {
-    let mut members = members.to_vec();
-    change(&mut members);
-    Value::List(members.into())
+pub fn changed(members: &[Value], change: impl FnOnce(&mut [Value])) -> Value {
+    let mut copy: Arc<[Value]> = members.into();
+    change(Arc::make_mut(&mut copy));
+    Value::List(copy)
+}
+
+/// A list without the member at this index.
+pub fn without(members: &[Value], index: usize) -> Value {
+    Value::List(members[..index].iter().chain(&members[index + 1..]).cloned().collect())
 }
 
 pub fn total_of_cells(cells: &[Value]) -> Result<Cell> {

@@ -16,7 +16,7 @@ mod graphs;
 mod numbers;
 mod texts;
 
-pub use collections::{admit_members, empty_collection, index};
+pub use collections::{admit_members, empty_collection, index_below};
 pub use enumerations::{Enumeration, enumerates};
 pub use games::require_scoring;
 pub use graph6::decoded_graph;
@@ -63,6 +63,6 @@ pub fn apply(op: Op, arguments: &[Value], ty: &Type, machine: &Machine<'_>) -> R
         }
         _ if *ty == Type::Game => games::apply(op, arguments, machine)?.into(),
         _ if *ty == Type::Number => numbers::apply(op, arguments, budget)?.into(),
-        _ => collections::apply(op, arguments, ty, budget)?,
+        _ => collections::apply(op, arguments, budget)?,
     })
 }
