@@ -18,7 +18,9 @@ fn sum(a: Node, b: Node) -> LoopyOperation {
 impl Loopy<'_> {
     /// One side of a sum, from the same side of each summand.
     pub fn add(&mut self, a: Node, b: Node, side: Player) -> Result<Node, Stop> {
-        self.compute(sum(a, b), side)
+        // A short game plus a stopper is a stopper, so one side serves for both.
+        let is_stopper = a.min(b).short().is_some() && self.graphs.is_stopper(a.max(b));
+        self.compute(sum(a, b), if is_stopper { Player::Left } else { side })
     }
 
     /// One side of the negative of a game, from the game's other side.

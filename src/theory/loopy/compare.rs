@@ -9,7 +9,7 @@
 //! offside. Its graph of pairs of nodes is built in full, and then solved by the classical
 //! algorithm of repeated attractors.
 
-use super::store::{Loopy, LoopyGraph, Node};
+use super::store::{DifferenceTurn, Loopy, LoopyGraph, Node};
 use crate::base::budget::{Budget, Stop};
 use crate::theory::{Outcome, Player, Winner};
 use rustc_hash::FxHashMap;
@@ -20,12 +20,12 @@ pub struct WorkingGraph {
     pub nodes: LoopyGraph,
     /// The player who wins endless play.
     pub side: Player,
-    /// The number of nodes that belong to the graph. Any later nodes are an edited copy on trial,
-    /// and their comparisons are not cached.
+    /// The number of nodes that belong to the graph. A later node is a form on trial, and its
+    /// comparisons are not cached.
     permanent: usize,
-    /// Whether the first node is at least the second, for pairs in which at least one is a node of
-    /// this graph (`Node::Open`). Other pairs are cached in the `LoopyStore`.
-    order: FxHashMap<(Node, Node), bool>,
+    /// Whether Left wins from each turn in which at least one node is of this graph (`Node::Open`).
+    /// Other turns are cached in the `LoopyStore`.
+    order: FxHashMap<DifferenceTurn, bool>,
 }
 
 impl WorkingGraph {
@@ -34,10 +34,8 @@ impl WorkingGraph {
     }
 }
 
-/// The position `g - h`, and the player who is to move in it.
-type DifferenceTurn = (Node, Node, Player);
-
 /// A move between two turns, which are given by their indices.
+#[derive(Clone, Copy, Default)]
 struct TurnEdge {
     from: u32,
     to: u32,
@@ -89,6 +87,12 @@ impl Loopy<'_> {
         Ok(self.is_at_least(work, a, b)? && self.is_at_least(work, b, a)?)
     }
 
+    /// The key of a turn of stored nodes in the store's cache. Stoppers compare alike on both sides.
+    fn key_of_stored(&self, turn: DifferenceTurn, side: Player) -> (DifferenceTurn, Player) {
+        let are_stoppers = self.graphs.is_stopper(turn.0) && self.graphs.is_stopper(turn.1);
+        (turn, if are_stoppers { Player::Left } else { side })
+    }
+
     /// Whether Left wins from a turn, if that is known without playing it out.
     fn left_wins_if_known(
         &mut self,
@@ -100,11 +104,14 @@ impl Loopy<'_> {
                 Some(!self.store.at_most(g, h)?)
             }
             (Node::Short(g), Node::Short(h)) => Some(self.store.at_most(h, g)?),
-            _ if mover == Player::Left => None,
-            _ if g == h || g == Node::ON || h == Node::OFF => Some(true),
-            (Node::OFF, Node::Short(_)) | (Node::Short(_), Node::ON) => Some(false),
-            (Node::Open(_), _) | (_, Node::Open(_)) => work.order.get(&(g, h)).copied(),
-            _ => self.graphs.order.get(&(g, h, work.side)).copied(),
+            _ if mover == Player::Right && (g == h || g == Node::ON || h == Node::OFF) => {
+                Some(true)
+            }
+            (Node::OFF, Node::Short(_)) | (Node::Short(_), Node::ON) if mover == Player::Right => {
+                Some(false)
+            }
+            (Node::Open(_), _) | (_, Node::Open(_)) => work.order.get(&(g, h, mover)).copied(),
+            _ => self.graphs.order.get(&self.key_of_stored((g, h, mover), work.side)).copied(),
         })
     }
 
@@ -157,12 +164,11 @@ impl Loopy<'_> {
             }
             movers.push(mover);
         }
-        let lost = lost_turns(&movers, edges, &budget)?;
-        for (&(g, h, mover), &is_lost) in turns.iter().zip(&lost) {
+        let lost = lost_turns(&movers, &edges, &budget)?;
+        for (&turn @ (g, h, _), &is_lost) in turns.iter().zip(&lost) {
             match g.open().max(h.open()) {
-                _ if mover == Player::Left => {}
-                None => _ = self.graphs.order.insert((g, h, work.side), !is_lost),
-                Some(at) if at < work.permanent => _ = work.order.insert((g, h), !is_lost),
+                None => _ = self.graphs.order.insert(self.key_of_stored(turn, work.side), !is_lost),
+                Some(at) if at < work.permanent => _ = work.order.insert(turn, !is_lost),
                 Some(_) => {}
             }
         }
@@ -172,23 +178,24 @@ impl Loopy<'_> {
 
 /// Solves the Büchi game. Returns, for each turn, whether Right can leave Left without a move, or
 /// keep play away from the accepting moves for ever.
-fn lost_turns(
-    movers: &[Player],
-    mut edges: Vec<TurnEdge>,
-    budget: &Budget,
-) -> Result<Vec<bool>, Stop> {
+fn lost_turns(movers: &[Player], edges: &[TurnEdge], budget: &Budget) -> Result<Vec<bool>, Stop> {
     let count = movers.len();
     let left_moves = |turn: usize| movers[turn] == Player::Left;
-    edges.sort_unstable_by_key(|edge| edge.to);
     let mut starts = vec![0; count + 1];
     // For each turn, how many of its moves lead to turns that are not known to be lost.
     let mut choices = vec![0; count];
-    for edge in &edges {
-        starts[edge.to as usize + 1] += 1;
+    for edge in edges {
+        starts[edge.to as usize] += 1;
         choices[edge.from as usize] += 1;
     }
     (0..count).for_each(|turn| starts[turn + 1] += starts[turn]);
-    let edges_into = |turn: usize| &edges[starts[turn]..starts[turn + 1]];
+    // Each turn's incoming edges are filled in from the end, so `starts` counts down to the start.
+    let mut by_target = vec![TurnEdge::default(); edges.len()];
+    for &edge in edges {
+        starts[edge.to as usize] -= 1;
+        by_target[starts[edge.to as usize]] = edge;
+    }
+    let edges_into = |turn: usize| &by_target[starts[turn]..starts[turn + 1]];
     let mut lost = vec![false; count];
     let mut waiting: Vec<usize> =
         (0..count).filter(|&turn| left_moves(turn) && choices[turn] == 0).collect();

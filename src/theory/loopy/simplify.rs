@@ -13,6 +13,11 @@
 //! stopper, first by *sidling* (*Winning Ways*, chapter 11), and then by trial edits: fusing nodes,
 //! cutting options and bypassing them. Each edit is kept only if a comparison shows that the side
 //! is unchanged. If no stopper is reached, the graph is stored as it stands.
+//!
+//! Such a comparison plays every node against every other, so it is avoided where it can be. A
+//! large component has its edits tried all at once. And by the Sidling Theorem, a side is the
+//! solution of the graph's equations that is best for the player who wins endless play. So if the
+//! old values still solve the edited equations, the edit has done that player no harm.
 
 use super::compare::WorkingGraph;
 use super::components::strong_components;
@@ -20,6 +25,7 @@ use super::store::{Loopy, LoopyGraph, LoopyStore, Node, NodeOptions, short_optio
 use crate::base::budget::Stop;
 use crate::base::stack::admit_recursion;
 use crate::theory::Player;
+use rustc_hash::FxHashSet;
 
 /// The most rounds of trial bypasses for one component. There must be a limit, because bypasses can
 /// go round in a circle for ever, as they do in Bach's Carousel.
@@ -30,6 +36,9 @@ const MOST_BYPASSES: usize = 24;
 const FEWEST_TO_SIDLE: usize = 5;
 /// Sidling may never converge, so it stops after this many rounds that settle no more nodes.
 const IDLE_ROUNDS: usize = 8;
+
+/// The fewest nodes in a component whose edits are first tried all at once.
+const FEWEST_TO_EDIT_AT_ONCE: usize = 8;
 
 /// How far the simplification of a graph has got.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,7 +135,10 @@ impl Loopy<'_> {
             && work.nodes.len() >= FEWEST_TO_SIDLE;
         let next = if may_sidle && self.sidle(&mut work)? {
             SimplifyPhase::Fresh
-        } else if self.try_fusions(&mut work)? || self.try_cuts(&mut work)? {
+        } else if self.try_quotient(&mut work)?
+            || self.try_fusions(&mut work)?
+            || self.try_cuts(&mut work)?
+        {
             SimplifyPhase::Edited(bypasses)
         } else if bypasses > 0 && self.try_bypasses(&mut work, bypasses)? {
             SimplifyPhase::Edited(bypasses - 1)
@@ -141,12 +153,7 @@ impl Loopy<'_> {
         loop {
             let mut has_changed = false;
             for (at, player) in nodes_and_players(work.nodes.len()) {
-                loop {
-                    work.nodes[at][player] = self.undominated(work, at, player)?;
-                    let Some(options) = self.bypasses(work, at, player, 1)?.pop() else { break };
-                    work.nodes[at][player] = options;
-                    has_changed = true;
-                }
+                has_changed |= self.reduce_options(work, at, player)?;
             }
             if !has_changed {
                 return Ok(());
@@ -154,48 +161,110 @@ impl Loopy<'_> {
         }
     }
 
-    /// The player's options at a node, without the dominated ones. Among equal options the first is
-    /// kept. Stored nodes sort before open ones, so that is a stored node if any is.
-    fn undominated(
+    /// Removes the player's dominated and reversible options at one node of a stopper. Returns
+    /// whether any was bypassed.
+    fn reduce_options(
         &mut self,
         work: &mut WorkingGraph,
         at: usize,
         player: Player,
-    ) -> Result<Vec<Node>, Stop> {
-        let mut kept: Vec<Node> = Vec::new();
-        'options: for option in work.nodes[at][player].clone() {
-            for index in (0..kept.len()).rev() {
-                if self.no_better(work, player, option, kept[index])? {
-                    continue 'options;
-                } else if self.no_better(work, player, kept[index], option)? {
-                    kept.remove(index);
-                }
+    ) -> Result<bool, Stop> {
+        let mut waiting = work.nodes[at][player].clone();
+        let mut seen: FxHashSet<Node> = waiting.iter().copied().collect();
+        let mut kept = Vec::new();
+        let mut has_bypassed = false;
+        // The options are sorted, so a pass comes early. It often dominates many others.
+        while let Some(option) = waiting.pop() {
+            if self.is_dominated(work, player, option, &kept)? {
+                continue;
             }
-            kept.push(option);
+            match self.reversing_replies(work, at, player, option, 1)?.pop() {
+                Some(reply) => {
+                    has_bypassed = true;
+                    let new = self.options(&work.nodes, reply, player)?;
+                    self.store.budget.spend(new.len() / 8)?;
+                    waiting.extend(new.into_iter().filter(|&node| seen.insert(node)));
+                }
+                None => self.keep_option(work, player, option, &mut kept)?,
+            }
         }
-        Ok(kept)
+        kept.sort_unstable();
+        work.nodes[at][player] = kept;
+        Ok(has_bypassed)
     }
 
-    /// The ways to bypass one reversible option of a player at a node, up to `most` of them. Each
-    /// way is the player's new list of options.
+    /// Whether an option is no better than one of some others. Of two equal options, a stored one
+    /// is preferred to an open one, since it lies on no cycle of the graph.
+    fn is_dominated(
+        &mut self,
+        work: &mut WorkingGraph,
+        player: Player,
+        option: Node,
+        others: &[Node],
+    ) -> Result<bool, Stop> {
+        for &other in others {
+            let is_preferred = option.open().is_none() && other.open().is_some();
+            if self.no_better(work, player, option, other)?
+                && !(is_preferred && self.no_better(work, player, other, option)?)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Adds an option to `kept`, and removes the members that it dominates.
+    fn keep_option(
+        &mut self,
+        work: &mut WorkingGraph,
+        player: Player,
+        option: Node,
+        kept: &mut Vec<Node>,
+    ) -> Result<(), Stop> {
+        for index in (0..kept.len()).rev() {
+            if self.no_better(work, player, kept[index], option)? {
+                kept.remove(index);
+            }
+        }
+        kept.push(option);
+        Ok(())
+    }
+
+    /// The replies that reverse an option of a player at a node, up to `most` of them.
+    fn reversing_replies(
+        &mut self,
+        work: &mut WorkingGraph,
+        at: usize,
+        player: Player,
+        option: Node,
+        most: usize,
+    ) -> Result<Vec<Node>, Stop> {
+        let mut replies = Vec::new();
+        for reply in self.options(&work.nodes, option, player.other())? {
+            if replies.len() < most && self.no_better(work, player, reply, open(at))? {
+                replies.push(reply);
+            }
+        }
+        Ok(replies)
+    }
+
+    /// The ways to bypass one reversible option of a player at a node. Each way is the player's new
+    /// list of options.
     fn bypasses(
         &mut self,
         work: &mut WorkingGraph,
         at: usize,
         player: Player,
-        most: usize,
     ) -> Result<Vec<Vec<Node>>, Stop> {
         let options = work.nodes[at][player].clone();
         let mut ways = Vec::new();
         for &option in &options {
-            for reply in self.options(&work.nodes, option, player.other())? {
-                if ways.len() < most && self.no_better(work, player, reply, open(at))? {
-                    let mut new = self.options(&work.nodes, reply, player)?;
-                    new.extend(options.iter().filter(|&&other| other != option));
-                    new.sort_unstable();
-                    new.dedup();
-                    ways.extend((new != options).then_some(new));
-                }
+            for reply in self.reversing_replies(work, at, player, option, usize::MAX)? {
+                let mut new = self.options(&work.nodes, reply, player)?;
+                new.extend(options.iter().filter(|&&other| other != option));
+                new.sort_unstable();
+                new.dedup();
+                ways.extend((new != options).then_some(new));
             }
         }
         Ok(ways)
@@ -260,24 +329,42 @@ impl Loopy<'_> {
         Ok(known.iter().any(|node| node.open().is_none()))
     }
 
-    /// Replaces the graph by an edited copy if the node `witness` has the same value in both, in
-    /// which case every node has. Returns whether it did.
+    /// Replaces the graph by an edited copy if that changes no value, and returns whether it did.
+    /// The old values must solve the copy's equations, and the edit must alter only the
+    /// `witnesses` or moves that lead to them. Then it is enough that no witness has become better for the winner of
+    /// endless play.
     fn adopt_if_equal(
         &mut self,
         work: &mut WorkingGraph,
         edited: LoopyGraph,
-        witness: usize,
+        witnesses: &[usize],
     ) -> Result<bool, Stop> {
         let count = work.nodes.len();
         self.store.budget.spend(count)?;
-        // The copy is appended to the graph, so that one comparison can play in both.
-        work.nodes.extend(edited.iter().map(|options| substituted(options, |at| open(at + count))));
-        let is_equal = self.are_equal(work, open(witness), open(witness + count))?;
-        work.nodes.truncate(count);
-        if is_equal {
-            work.nodes = edited;
+        // The copy follows the graph, so that one comparison can play in both.
+        let copy = edited.iter().map(|options| substituted(options, |at| open(at + count)));
+        let mut both =
+            WorkingGraph::new(work.nodes.iter().cloned().chain(copy).collect(), work.side);
+        for &at in witnesses {
+            if !self.no_better(&mut both, work.side, open(at + count), open(at))? {
+                return Ok(false);
+            }
         }
-        Ok(is_equal)
+        work.nodes = edited;
+        Ok(true)
+    }
+
+    /// Whether a node equals the form that has these options.
+    fn equals_form(
+        &mut self,
+        work: &mut WorkingGraph,
+        at: usize,
+        form: &NodeOptions,
+    ) -> Result<bool, Stop> {
+        work.nodes.push(form.clone());
+        let is_equal = self.are_equal(work, open(at), open(work.nodes.len() - 1));
+        work.nodes.pop();
+        is_equal
     }
 
     /// Tries to give a player new options at one node. Returns whether the edit was kept.
@@ -288,9 +375,79 @@ impl Loopy<'_> {
         player: Player,
         options: Vec<Node>,
     ) -> Result<bool, Stop> {
+        let is_cut = options.iter().all(|option| work.nodes[at][player].contains(option));
+        let mut form = work.nodes[at].clone();
+        form[player] = options;
+        if !self.equals_form(work, at, &form)? {
+            return Ok(false);
+        } else if is_cut && player == work.side {
+            // The winner of endless play cannot gain by losing an option.
+            work.nodes[at] = form;
+            return Ok(true);
+        }
         let mut edited = work.nodes.clone();
-        edited[at][player] = options;
-        self.adopt_if_equal(work, edited, at)
+        edited[at] = form;
+        self.adopt_if_equal(work, edited, &[at])
+    }
+
+    /// Tries to fuse all equal nodes and to cut all dominated options, in one edit. Returns whether
+    /// that was kept, and made the graph smaller.
+    ///
+    /// Each class of equal nodes is replaced by its first member. The loser of endless play must be
+    /// able to leave the cycles that this makes, and so gets the options of the whole class.
+    fn try_quotient(&mut self, work: &mut WorkingGraph) -> Result<bool, Stop> {
+        let count = work.nodes.len();
+        if count < FEWEST_TO_EDIT_AT_ONCE {
+            return Ok(false);
+        }
+        let mut firsts: Vec<usize> = Vec::new();
+        let mut first_of = Vec::new();
+        'nodes: for at in 0..count {
+            for &first in &firsts {
+                if self.are_equal(work, open(at), open(first))? {
+                    first_of.push(first);
+                    continue 'nodes;
+                }
+            }
+            firsts.push(at);
+            first_of.push(at);
+        }
+        let loser = work.side.other();
+        let mut pooled = work.nodes.clone();
+        for at in (0..count).filter(|&at| first_of[at] != at) {
+            pooled[first_of[at]][loser].extend(&work.nodes[at][loser]);
+        }
+        let mut edited: LoopyGraph =
+            pooled.iter().map(|options| substituted(options, |at| open(first_of[at]))).collect();
+        let size = |graph: &LoopyGraph| graph.iter().flatten().map(Vec::len).sum::<usize>();
+        // Cutting the loser's options is the likelier to fail, so it is left out of a second try.
+        let mut tries = Vec::new();
+        for player in [work.side, loser] {
+            for &at in &firsts {
+                let mut kept = Vec::new();
+                for &option in &edited[at][player] {
+                    if !self.is_dominated(work, player, option, &kept)? {
+                        self.keep_option(work, player, option, &mut kept)?;
+                    }
+                }
+                edited[at][player] = kept;
+            }
+            tries.push(edited.clone());
+        }
+        'tries: for edited in tries.into_iter().rev() {
+            if firsts.len() == count && size(&edited) == size(&work.nodes) {
+                break;
+            }
+            for &at in &firsts {
+                if !self.equals_form(work, at, &edited[at])? {
+                    continue 'tries;
+                }
+            }
+            if self.adopt_if_equal(work, edited, &firsts)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Tries to fuse each pair of equal nodes. Returns whether any fusion was kept.
@@ -304,7 +461,7 @@ impl Loopy<'_> {
                 && self.are_equal(work, open(from), open(to))?
             {
                 is_fused[from] =
-                    self.adopt_if_equal(work, redirected(&work.nodes, from, open(to)), to)?;
+                    self.adopt_if_equal(work, redirected(&work.nodes, from, open(to)), &[to])?;
             }
         }
         Ok(is_fused.contains(&true))
@@ -329,7 +486,7 @@ impl Loopy<'_> {
     fn try_bypasses(&mut self, work: &mut WorkingGraph, round: usize) -> Result<bool, Stop> {
         let mut has_changed = false;
         for (at, player) in nodes_and_players(work.nodes.len()) {
-            let mut ways = self.bypasses(work, at, player, usize::MAX)?;
+            let mut ways = self.bypasses(work, at, player)?;
             let first = round % ways.len().max(1);
             ways.rotate_left(first);
             for options in ways {

@@ -43,6 +43,9 @@ pub type NodeOptions = [Vec<Node>; 2];
 /// A graph that is not yet stored. Item `i` has the options of `Node::Open(i)`.
 pub type LoopyGraph = Vec<NodeOptions>;
 
+/// The position `g - h`, and the player who is to move in it.
+pub(super) type DifferenceTurn = (Node, Node, Player);
+
 /// A stored loopy game. None of its options is open.
 pub struct LoopyVertex {
     pub options: NodeOptions,
@@ -67,8 +70,8 @@ pub struct LoopyStore {
     /// Equal stoppers in simplest form have the same short options, so only one group need be
     /// searched for a match.
     pub(super) cyclic: FxHashMap<NodeOptions, Vec<Node>>,
-    /// Whether the first node is at least the second, on the given side.
-    pub(super) order: FxHashMap<(Node, Node, Player), bool>,
+    /// Whether Left wins the difference of two nodes, on the given side.
+    pub(super) order: FxHashMap<(DifferenceTurn, Player), bool>,
     /// The given side of each sum and negative that has been computed.
     pub(super) results: FxHashMap<(LoopyOperation, Player), Node>,
 }
