@@ -19,6 +19,8 @@ pub struct Solvers {
     pub loopy: bool,
     pub minimax: bool,
     pub quotient: bool,
+    /// A compound was valued one part at a time.
+    pub compounds: bool,
 }
 
 /// What an engine has done since the last call of `Engine::take_activity`.

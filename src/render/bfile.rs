@@ -21,7 +21,7 @@ pub fn of_finding(finding: &Finding) -> Option<String> {
 
 /// A b-file has no gaps, so it ends before the first case whose result is not known.
 fn of_table(table: &ResultTable) -> Option<String> {
-    let [Value::Int(first)] = table.cases.first()?[..] else { return None };
+    let [Value::Int(first)] = table.cases.iter().next()?[..] else { return None };
     let mut text = format!("# {}\n", title(table));
     let mut known = 0;
     for term in table.results.iter().map_while(Entry::known).take_while(meter::goes_on) {

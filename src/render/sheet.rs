@@ -21,7 +21,9 @@ pub fn piece_of(value: &Value) -> Piece {
         Value::Bool(truth) => Piece::Mark(Mark::Truth(*truth)),
         Value::Player(winner) => Piece::Mark(Mark::Winner(*winner)),
         Value::Outcome(outcome) => Piece::Mark(Mark::Outcome(*outcome)),
-        Value::Int(n) => Piece::Number(Dyadic::integer(*n), meter::written(value)),
+        // The text of an int is too short to need the meter. The least one is written as a difference.
+        Value::Int(i64::MIN) => Piece::Number(Dyadic::integer(i64::MIN), meter::written(value)),
+        Value::Int(n) => Piece::Number(Dyadic::integer(*n), n.to_string()),
         Value::Number(number) => Piece::Number(number.clone(), meter::written(value)),
         Value::Game(game) => piece_of_game(&game.0),
         _ => Piece::Maths(meter::written(value)),
@@ -75,13 +77,15 @@ impl GridLayout {
             return None;
         }
         let mut rows: Vec<Range<usize>> = Vec::new();
-        for row in table.cases.chunk_by(|a, b| a[0] == b[0]) {
-            let start = rows.last().map_or(0, |last| last.end);
-            rows.push(start..start + row.len());
+        for (index, case) in table.cases.iter().enumerate() {
+            match rows.last_mut() {
+                Some(row) if table.cases[row.start][0] == case[0] => row.end += 1,
+                _ => rows.push(index..index + 1),
+            }
         }
         let mut columns = Vec::new();
         let mut numbers = FxHashMap::default();
-        for case in &table.cases {
+        for case in table.cases.iter() {
             if numbers.insert(&case[1], 0).is_none() {
                 columns.push(&case[1]);
             }
@@ -119,14 +123,16 @@ impl GridLayout {
         std::iter::once(corner).chain(self.columns.iter().map(piece_of)).collect()
     }
 
-    /// The heading, and then some rows. Each row starts with its label.
-    pub fn with_heading(&self, table: &ResultTable, rows: Range<usize>) -> Vec<Vec<Piece>> {
+    /// The label of a row, and then its results.
+    pub fn row(&self, table: &ResultTable, row: usize) -> Vec<Piece> {
         let result = |case: Option<usize>| piece_of_entry(case.and_then(|n| table.results.get(n)));
-        let row = |row: usize| {
-            let label = piece_of(&table.cases[self.rows[row].start][0]);
-            std::iter::once(label).chain(self.cases(row).into_iter().map(result)).collect()
-        };
-        let rows = rows.take_while(meter::goes_on).map(row);
+        let label = piece_of(&table.cases[self.rows[row].start][0]);
+        std::iter::once(label).chain(self.cases(row).into_iter().map(result)).collect()
+    }
+
+    /// The heading, and then some rows.
+    pub fn with_heading(&self, table: &ResultTable, rows: Range<usize>) -> Vec<Vec<Piece>> {
+        let rows = rows.take_while(meter::goes_on).map(|row| self.row(table, row));
         std::iter::once(self.heading(table)).chain(rows).collect()
     }
 }
@@ -164,11 +170,10 @@ pub fn can_be_strip(table: &ResultTable) -> bool {
 
 /// Some cases as the two rows of a strip. Each row starts with its name.
 pub fn strip(table: &ResultTable, cases: Range<usize>) -> [Vec<Piece>; 2] {
-    let mut labels = vec![Piece::code(&table.variables[0])];
-    let mut results = vec![Piece::Code(title(table))];
-    for case in cases {
-        labels.push(piece_of(&table.cases[case][0]));
-        results.push(piece_of_entry(table.results.get(case)));
-    }
-    [labels, results]
+    let labels = cases.clone().map(|case| piece_of(&table.cases[case][0]));
+    let results = cases.map(|case| piece_of_entry(table.results.get(case)));
+    [
+        std::iter::once(Piece::Code(table.variables[0].clone())).chain(labels).collect(),
+        std::iter::once(Piece::Code(title(table))).chain(results).collect(),
+    ]
 }

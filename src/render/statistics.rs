@@ -13,6 +13,7 @@ fn solvers(statistics: &Statistics) -> Vec<&'static str> {
     let used = statistics.activity.solvers;
     let all = [
         (used.values, "canonical forms"),
+        (used.compounds, "compounds by their parts"),
         (used.heaps, "table of heaps"),
         (used.search, "search for a win"),
         (used.retrograde, "retrograde analysis"),

@@ -4,6 +4,7 @@
 //! A *shard* is one of several processes that share the cases of a run. A *journal* is the file in
 //! which a run records its finished cases.
 
+use super::case_list::CaseList;
 use crate::base::budget::Quota;
 use crate::base::error::Result;
 use crate::base::source::Span;
@@ -161,7 +162,7 @@ pub struct ResultTable {
     /// The pattern of each `for`, as it was written.
     pub variables: Vec<String>,
     /// Every case, in order, with the value of each of the variables.
-    pub cases: Vec<Vec<Value>>,
+    pub cases: CaseList,
     /// The results of the cases that have been run, which are the first ones.
     pub results: Vec<Entry>,
     /// How many more cases there are, which belong to shards whose journals are not at hand.
@@ -405,7 +406,7 @@ pub trait Observer {
     /// A `check` has come this far.
     fn checked(&mut self, _so_far: &Verdict) {}
 
-    /// A table's cases have been listed, or it has another result. Returning `Break` stops the
+    /// A table's cases have been listed, or it has more results. Returning `Break` stops the
     /// table without an error.
     fn tabulated(&mut self, _so_far: &ResultTable) -> ControlFlow<()> {
         ControlFlow::Continue(())

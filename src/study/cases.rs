@@ -23,6 +23,11 @@ use std::time::Duration;
 /// Cases that cost fewer ticks than this, on average, are quicker to run than to hand to a thread.
 const TICKS_WORTH_HANDING_OVER: u64 = 1_000;
 
+/// Once this many cases of a table have been cheap, they are run in *streaks*, which share their
+/// set-up and are reported together. A streak lasts about a millisecond.
+const CHEAP_CASES_BEFORE_A_STREAK: usize = 1_000;
+const TICKS_OF_A_STREAK: u64 = 20_000;
+
 /// The most cases that wait to be run together on the threads. A `check` may have no end of cases,
 /// so they cannot all be listed first.
 const LARGEST_BATCH: usize = 4_096;
@@ -46,6 +51,11 @@ impl Plan {
     /// Whether the case with this number is run here, and not by another shard.
     pub(super) fn owns(&self, case: usize) -> bool {
         self.shard.is_none_or(|(index, count)| case % count == index)
+    }
+
+    /// The number, over all shards, of the case that has this index among those that are run here.
+    pub(super) fn number_of_own_case(&self, own: usize) -> usize {
+        self.shard.map_or(own, |(index, count)| own * count + index)
     }
 }
 
@@ -175,6 +185,8 @@ pub(super) struct CaseRunner<'a> {
     /// The ticks spent on cases on the session's engine. A case that shares its positions with an
     /// earlier one is not counted, since other engines would not speed it up.
     ticks: u64,
+    /// How many of the latest cases have all been cheap.
+    cheap_in_a_row: usize,
     /// The engines of the other threads. There are none until the cases are shared out.
     other_engines: Vec<Engine>,
     /// The batch of cases that have not been run yet.
@@ -183,21 +195,65 @@ pub(super) struct CaseRunner<'a> {
 
 impl<'a> CaseRunner<'a> {
     pub fn new(task: Task<'a>) -> Self {
-        Self { task, offered: 0, ticks: 0, other_engines: Vec::new(), waiting: Vec::new() }
+        Self {
+            task,
+            offered: 0,
+            ticks: 0,
+            cheap_in_a_row: 0,
+            other_engines: Vec::new(),
+            waiting: Vec::new(),
+        }
     }
 
     /// Runs a case, now or with later ones, and returns whether to go on. After the last case, the
     /// caller must [flush](Self::flush).
     pub fn offer(&mut self, engine: &mut Engine, case: Case, sink: &mut Sink<'_>) -> Result<bool> {
         self.offered += 1;
+        let before = engine.budget.spent();
         if self.other_engines.is_empty()
             && let Some(result) = self.run_here(engine, &case).transpose()
         {
+            let is_cheap = engine.budget.spent() - before < TICKS_WORTH_HANDING_OVER;
+            self.cheap_in_a_row = if is_cheap { self.cheap_in_a_row + 1 } else { 0 };
             debug_assert!(self.waiting.is_empty(), "results must reach the sink in order");
             return sink(&case, result);
         }
         self.waiting.push(case);
         if self.waiting.len() < LARGEST_BATCH { Ok(true) } else { self.flush(engine, sink) }
+    }
+
+    /// If the cases have been cheap, runs as many of the next ones as fit in a streak, and adds
+    /// their results to `results`. Returns their warnings.
+    ///
+    /// A case that fails or is cut short is left to be [offered](Self::offer). So is every case if
+    /// they must be timed, recorded or shared out one by one.
+    pub fn run_streak<'c>(
+        &mut self,
+        engine: &mut Engine,
+        mut cases: impl Iterator<Item = &'c [Value]>,
+        results: &mut Vec<Entry>,
+    ) -> Vec<Warning> {
+        let Task { program, body, plan, ledger, shown_as } = self.task;
+        let is_plain = ledger.is_none() && plan.case_timeout.is_none() && plan.shard.is_none();
+        let is_cheap = self.cheap_in_a_row >= CHEAP_CASES_BEFORE_A_STREAK;
+        if !is_plain || !is_cheap || !self.other_engines.is_empty() {
+            return Vec::new();
+        }
+        let budget = engine.budget.clone();
+        engine.threads = 1;
+        let shared = SharedSolver::from(Solver { engine, program });
+        let mut machine = Machine::new(program, &budget, Some(&shared));
+        let run = |case: &[Value]| -> Result<()> {
+            shared.solver.borrow_mut().engine.begin_case();
+            let result = machine.call(body, case.iter().cloned())?;
+            results.push(Entry::Known(shared.solver.borrow_mut().shown(&result, shown_as)?));
+            self.offered += 1;
+            Ok(())
+        };
+        if budget.within(TICKS_OF_A_STREAK, || cases.try_for_each(run)).is_err() {
+            self.cheap_in_a_row = 0;
+        }
+        shared.take_warnings()
     }
 
     /// Runs a case on the session's engine, and makes the other engines if the cases prove costly.

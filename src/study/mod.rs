@@ -11,6 +11,7 @@
 //! each finished case in a *journal*, from which it can be resumed. `session::shards` has both.
 
 mod answer;
+mod case_list;
 mod cases;
 mod counterexample;
 mod failures;
@@ -30,6 +31,7 @@ pub use answer::{
     Answer, AnswerKind, Checked, Counterexample, Entry, Finding, Finished, Ledger, Method,
     Observer, Proof, ResultTable, Standing, Statistics, Verdict,
 };
+pub use case_list::CaseList;
 pub use cases::Plan;
 pub use opponent::{Opinion, Solution, attempt, think};
 pub use play::{Prospect, Turn};

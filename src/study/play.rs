@@ -6,7 +6,7 @@
 //! winner must also make progress, and a winner who keeps making good moves does win.
 
 use crate::base::limits::Limit;
-use crate::engine::game::{Cause, Failure, Move, Play, Points, Term, number_of};
+use crate::engine::game::{Cause, Effect, Failure, Move, Play, Points, Term, number_of};
 use crate::engine::{Engine, Repetition};
 use crate::language::value::LineOfPlay;
 use crate::theory::{Outcome, Player, Winner};
@@ -43,8 +43,12 @@ impl Turn {
 
     /// The turn that follows a move. After an extra turn, the mover is the same.
     pub fn after(&self, step: &Move) -> Self {
-        let lead = self.lead.map(|lead| lead + step.effect.for_left(self.mover));
-        Self { position: step.result.clone(), mover: step.effect.next_mover(self.mover), lead }
+        self.leading_to(step.result.clone(), step.effect)
+    }
+
+    fn leading_to(&self, position: Term, effect: Effect) -> Self {
+        let lead = self.lead.map(|lead| lead + effect.for_left(self.mover));
+        Self { position, mover: effect.next_mover(self.mover), lead }
     }
 
     /// In a scoring game, the final lead with best play.
@@ -204,28 +208,32 @@ impl Turn {
     /// mover has won or can win at once, and is otherwise the number of moves.
     fn comfort(&self, engine: &Engine) -> Result<usize, Failure> {
         const WON: usize = usize::MAX;
-        let moves = match self.prospect(engine)? {
-            Prospect::Ended(winner) if winner == self.mover.into() => return Ok(WON),
-            Prospect::Ended(_) | Prospect::Stuck | Prospect::Scored(_) => return Ok(0),
-            Prospect::Moves(moves) => moves,
-        };
-        if moves.len() <= MOST_RATED {
-            for step in &moves {
-                if self.after(step).result(engine)? == Some(self.mover.into()) {
-                    return Ok(WON - 1);
-                }
+        if let Some(winner) = self.position.ending(self.mover, &engine.budget)? {
+            return Ok(if winner == self.mover.into() { WON } else { 0 });
+        }
+        let upshots = self.position.upshots(self.mover, &engine.budget)?;
+        let count = upshots.len();
+        for (result, effect) in upshots.into_iter().filter(|_| count <= MOST_RATED) {
+            match self.leading_to(result, effect).result(engine) {
+                Ok(winner) if winner == Some(self.mover.into()) => return Ok(WON - 1),
+                Ok(_) => {}
+                // The move may be to blame, for breaking a `require`. Listing it in full says so.
+                Err(failure) => return self.prospect(engine).and(Err(failure)),
             }
         }
-        Ok(moves.len())
+        Ok(count)
     }
 
     /// Who has won, if the game is over.
     pub fn result(&self, engine: &Engine) -> Result<Option<Winner>, Failure> {
-        Ok(match self.prospect(engine)? {
-            Prospect::Ended(winner) => Some(winner),
-            Prospect::Stuck => Some(self.mover.other().into()),
-            Prospect::Scored(lead) => Some(Winner::by_sign(lead)),
-            Prospect::Moves(_) => None,
+        let budget = &engine.budget;
+        if let Some(winner) = self.position.ending(self.mover, budget)? {
+            return Ok(Some(winner));
+        }
+        Ok(match self.lead {
+            _ if self.position.can_move(self.mover, budget)? => None,
+            Some(lead) => Some(Winner::by_sign(lead + self.position.score(self.mover, budget)?)),
+            None => Some(self.mover.other().into()),
         })
     }
 

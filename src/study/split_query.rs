@@ -50,15 +50,18 @@ impl<'a> SplitQuery<'a> {
     pub fn each_case(
         &self,
         machine: &mut Machine<'_>,
-        visit: &mut dyn FnMut(Vec<Value>) -> Result<bool>,
+        visit: &mut dyn FnMut(&[Value]) -> Result<bool>,
     ) -> Result<bool> {
         let mut compiler = Compiler::default();
         let steps = compiler.clauses(self.clauses);
         let variables = self.variables.iter();
         let places: Vec<_> = variables.map(|own| (compiler.place_of(own.local), &own.ty)).collect();
         machine.prepare(&compiler);
+        let mut case = Vec::new();
         steps.run(machine, &mut |machine| {
-            visit(places.iter().map(|&(place, ty)| machine.frame.load(place, ty)).collect())
+            case.clear();
+            case.extend(places.iter().map(|&(place, ty)| machine.frame.load(place, ty)));
+            visit(&case)
         })
     }
 
@@ -81,6 +84,14 @@ impl<'a> SplitQuery<'a> {
     /// The value that each `for` has matched in a case. A pattern such as `(a, b)` gives one tuple.
     pub fn labels(&self, case: &[Value]) -> Vec<Value> {
         self.loop_patterns().map(|pattern| self.matched(pattern, case)).collect()
+    }
+
+    /// Whether the labels of a case are simply its values, as they are if each clause that binds
+    /// anything is a `for` of one variable.
+    pub fn is_labelled_by_values(&self) -> bool {
+        let is_name = |pattern: &Pattern| matches!(pattern, Pattern::Name(_));
+        let locals = self.variables.iter().map(|variable| variable.local);
+        self.loop_patterns().all(is_name) && locals.eq(self.loop_locals())
     }
 
     fn matched(&self, pattern: &Pattern, case: &[Value]) -> Value {

@@ -10,6 +10,7 @@
 use super::answer::{
     Counterexample, Entry, Finding, Finished, Ledger, Observer, ResultTable, Verdict,
 };
+use super::case_list::CaseList;
 use super::cases::{Case, CaseRunner, Plan, Sink, Task};
 use super::counterexample::FailingCase;
 use super::forms::{ShownAs, StatementForms};
@@ -30,6 +31,7 @@ use crate::language::syntax::ast::Verb;
 use crate::language::syntax::on_one_line;
 use crate::language::value::{Exhibit, Guess, Value};
 use crate::prove::{Goal, Reason, Refusal};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// An engine and a program, for as long as one statement runs.
@@ -119,7 +121,10 @@ impl<'a> Study<'a> {
                     variables: query.headings.clone(),
                     ..ResultTable::default()
                 };
-                let is_whole = self.table(&split, task, &labels, observer, unfinished)?;
+                let has_games = split.variables.iter().any(|variable| variable.ty.holds_games());
+                let labels: Option<&Labeller<'_>> =
+                    if has_games || !split.is_labelled_by_values() { Some(&labels) } else { None };
+                let is_whole = self.table(&split, task, labels, observer, unfinished)?;
                 let table = std::mem::take(unfinished);
                 self.warn(table.unknown_cases(&query.span));
                 is_whole.then_some(Finding::Table(table))
@@ -206,7 +211,7 @@ impl<'a> Study<'a> {
         let mut listed = 0;
         split.each_case(&mut self.machine(), &mut |values| {
             listed += 1;
-            visit(Case { number: listed - 1, values, row: None })
+            visit(Case { number: listed - 1, values: values.to_vec(), row: None })
         })
     }
 
@@ -304,40 +309,69 @@ impl<'a> Study<'a> {
     }
 
     /// Lists all the cases of a table and then runs them. Returns whether the observer let it
-    /// finish. In a shard, the table holds only that shard's cases.
+    /// finish. In a shard, the table holds only that shard's cases. Without `labels`, a case is
+    /// labelled by its own values.
     fn table(
         &self,
         split: &SplitQuery<'_>,
         task: Task<'_>,
-        labels: &Labeller<'_>,
+        labels: Option<&Labeller<'_>>,
         observer: &mut dyn Observer,
         table: &mut ResultTable,
     ) -> Result<bool> {
-        let mut cases = Vec::new();
+        let mut values = CaseList::default();
         let mut count = 0;
-        self.each_case(split, &mut |case| {
-            count = Limit::Collection.admit(case.number + 1)?;
-            if task.plan.owns(case.number) {
-                self.budget.grow(&mut cases, 1)?;
-                self.budget.grow(&mut table.cases, 1)?;
-                table.cases.push(labels(&case.values)?);
-                cases.push((case.number, case.values));
+        split.each_case(&mut self.machine(), &mut |case| {
+            count = Limit::Collection.admit(count + 1)?;
+            match labels {
+                _ if !task.plan.owns(count - 1) => {}
+                Some(labels) => {
+                    values.push(case, &self.budget)?;
+                    table.cases.push(&labels(case)?, &self.budget)?;
+                }
+                None => {
+                    self.budget.spend(case.iter().map(Value::weight).sum::<Result<_, _>>()?)?;
+                    table.cases.push(case, &self.budget)?;
+                }
             }
             Ok(true)
         })?;
-        table.unlisted = count - cases.len();
-        self.budget.grow(&mut table.results, cases.len())?;
+        let listed = table.cases.len();
+        table.unlisted = count - listed;
+        self.budget.grow(&mut table.results, listed)?;
         let mut goes_on = observer.tabulated(table).is_continue();
-        let mut rows = task.ledger.map(|_| table.cases.clone()).unwrap_or_default().into_iter();
+
+        let mut runner = CaseRunner::new(task);
+        let table = RefCell::new(table);
+        let observer = RefCell::new(observer);
+        let report = || observer.borrow_mut().tabulated(&table.borrow()).is_continue();
         let sink: &mut Sink<'_> = &mut |case, result| {
             let finished = result.map_err(|error| split.in_case(&case.values, error))?;
-            table.results.push(self.entry(finished));
-            Ok(observer.tabulated(table).is_continue())
+            table.borrow_mut().results.push(self.entry(finished));
+            Ok(report())
         };
-        let mut runner = CaseRunner::new(task);
-        for (number, values) in cases {
-            let case = Case { number, values, row: rows.next().map(|labels| (labels, count)) };
-            goes_on = goes_on && self.with_engine(|engine| runner.offer(engine, case, sink))?;
+        let mut next = 0;
+        while goes_on && next < listed {
+            let mut borrowed = table.borrow_mut();
+            let ResultTable { cases, results, .. } = &mut **borrowed;
+            let values = if labels.is_some() { &values } else { &*cases };
+            let case = Case {
+                number: task.plan.number_of_own_case(next),
+                values: values[next].to_vec(),
+                row: task.ledger.map(|_| (cases[next].to_vec(), count)),
+            };
+            let before = results.len();
+            let rest = (next..listed).map(|index| &values[index]);
+            let warnings = self.with_engine(|engine| runner.run_streak(engine, rest, results));
+            self.warn(warnings);
+            let streak = results.len() - before;
+            drop(borrowed);
+            next += streak.max(1);
+            goes_on = if streak > 0 {
+                report()
+            } else {
+                self.with_engine(|engine| runner.offer(engine, case, sink))?
+            };
         }
         Ok(goes_on && self.with_engine(|engine| runner.flush(engine, sink))?)
     }
@@ -358,7 +392,7 @@ impl<'a> Study<'a> {
         }
         let labels = |case: &[Value]| guesser.labels(case, &mut self.machine());
         let mut table = guesser.empty_table();
-        self.table(split, task, &labels, &mut NoObserver, &mut table)?;
+        self.table(split, task, Some(&labels), &mut NoObserver, &mut table)?;
         if table.cases.is_empty() {
             return Err(no_cases(split.query));
         }

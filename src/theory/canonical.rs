@@ -63,6 +63,12 @@ impl Store {
         Some(least(&sides[0])).filter(|&left| left == least(&sides[1]))
     }
 
+    /// Those of the player's options that no other dominates.
+    pub fn undominated(&mut self, player: Player, options: &[Id]) -> Result<Vec<Id>, Stop> {
+        let mut kept = Vec::new();
+        self.keep_undominated(player, options, &mut kept).map(|()| kept)
+    }
+
     /// Fills the empty list `kept` with those of the player's options that no other dominates.
     fn keep_undominated(
         &mut self,

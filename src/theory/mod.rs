@@ -3,6 +3,7 @@
 //!
 //! - Short games under normal play are canonical forms in a [`Store`]. Start with `store.rs`,
 //!   `order.rs` and `canonical.rs`. Most of the other files add one operation to the store.
+//! - `wide_sums` answers questions about a sum without finding its canonical form.
 //! - `loopy` holds the values of games with cycles, and `smith` those of impartial ones.
 //! - `misere` holds the canonical forms of impartial games under misère play, and `quotient`
 //!   computes their misère quotients.
@@ -33,6 +34,7 @@ mod sum;
 #[cfg(test)]
 mod tests;
 mod thermograph;
+mod wide_sums;
 
 pub use dyadic::Dyadic;
 pub use infinitesimal::Uptimal;
@@ -46,3 +48,4 @@ pub use quotient::{Element, Monoid, Presentation, QuotientBuilder, SumOfParts};
 pub use smith::{Smith, SmithNode};
 pub use store::{Id, Sides, Store};
 pub use thermograph::Thermograph;
+pub use wide_sums::{WideSum, WideSumSearch};

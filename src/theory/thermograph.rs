@@ -156,6 +156,29 @@ impl Thermograph {
         Self { walls: Player::BOTH.map(|player| level(signed(player, &mean))), mean, temperature }
     }
 
+    /// The thermograph of a sum of switches with this mean, whose temperatures are given in
+    /// decreasing order and are all different. It is `None` if there are none.
+    ///
+    /// A tax takes the same amount from each switch that is still hot. The players take those in
+    /// turn, so a wall falls where their number is odd, and is level where it is even.
+    pub(super) fn of_switches(mean: Dyadic, temperatures: &[Dyadic]) -> Option<Self> {
+        let temperature = temperatures.first()?.clone();
+        let wall = |player| {
+            let mast =
+                Segment { from: temperature.clone(), score: signed(player, &mean), falls: false };
+            let mut segments = vec![mast];
+            for from in temperatures[1..].iter().chain([&Dyadic::ZERO]) {
+                let above = &segments[segments.len() - 1];
+                segments.push(Segment { falls: !above.falls, ..above.clone() }.above(from));
+            }
+            segments.reverse();
+            Wall(segments)
+        };
+        let walls = Player::BOTH.map(wall);
+        debug_assert!(walls.iter().all(Wall::is_well_formed));
+        Some(Self { walls, mean, temperature })
+    }
+
     /// The player's stop of the game cooled by `tax`, which is at least 0.
     pub fn stop_at(&self, player: Player, tax: &Dyadic) -> Dyadic {
         signed(player, &self.walls[player].segment_at(tax).score)

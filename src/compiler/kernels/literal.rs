@@ -7,7 +7,7 @@
 use super::breaches::Breach;
 use super::owners::Owners;
 use super::position::{Bindings, Literal};
-use super::sides::CompiledSide;
+use super::sides::{CompiledMove, CompiledSide};
 use super::symbol_flow::{Treatment, treatments};
 use super::symbols::unnamed_symbol;
 use crate::base::budget::{Budget, Stoppable};
@@ -16,7 +16,8 @@ use crate::base::limits::Limit;
 use crate::base::source::Span;
 use crate::board::KeyWriter;
 use crate::engine::game::{
-    Choice, Claim, Failure, Family, Kernel, Move, Points, Position, Shape, Shortcuts, Term, Traits,
+    Choice, Claim, Effect, Failure, Family, Kernel, Move, Points, Position, Shape, Shortcuts, Term,
+    Traits,
 };
 use crate::language::eval::{
     Code, Compiler, Games, Machine, Place, Program, Setting, Steps, lower,
@@ -46,6 +47,8 @@ struct PlainRules {
     /// Whose each symbol is. This is worked out when a position is first drawn.
     owners: OnceLock<Owners>,
 }
+
+type MoveVisitor<'a> = dyn FnMut(&CompiledMove<Code<Value>>, &mut Machine<'_>) -> Result<bool> + 'a;
 
 impl PlainRules {
     fn new(position: &Literal, budget: &Budget) -> Self {
@@ -99,6 +102,26 @@ impl Literal {
             }
             work(plain, machine)
         })
+    }
+
+    /// Visits each of a player's moves, with its variables in the frame, until `visit` returns
+    /// false. Returns whether it visited them all.
+    fn each_move(
+        &self,
+        player: Player,
+        budget: &Budget,
+        visit: &mut MoveVisitor<'_>,
+    ) -> Result<bool, Failure> {
+        let visit_all = |plain: &PlainRules, machine: &mut Machine<'_>| {
+            let side = &plain.sides[player];
+            if side.ending(machine)?.is_some() {
+                return Ok(true);
+            }
+            side.moves.iter().try_fold(true, |goes_on, line| {
+                Ok(goes_on && line.steps.run(machine, &mut |machine| visit(line, machine))?)
+            })
+        };
+        self.run(budget, visit_all).map_err(|error| self.failure(error))
     }
 
     /// The first `require` of its game that the position does not meet.
@@ -174,48 +197,54 @@ impl Position for Literal {
     }
 
     fn moves(&self, player: Player, budget: &Budget) -> Result<Vec<Move>, Failure> {
-        let list = |plain: &PlainRules, machine: &mut Machine<'_>| {
-            let side = &plain.sides[player];
-            let mut moves = Vec::new();
-            if side.ending(machine)?.is_some() {
-                return Ok(moves);
-            }
-            for line in &side.moves {
-                let written = &self.lines().moves[line.index];
-                let mut previous: Option<Arc<Bindings>> = None;
-                line.steps.run(machine, &mut |machine| {
-                    Limit::Collection.admit(moves.len())?;
-                    budget.grow(&mut moves, 1)?;
-                    let result = line.result.run(machine)?.game().clone();
-                    line.admit(&result)?;
-                    let places = line.variables.iter().zip(&written.variables);
-                    let values: Vec<Value> = places
-                        .map(|(&place, variable)| machine.frame.load(place, &variable.ty))
-                        .collect();
-                    let alike = previous.as_ref().filter(|previous| previous.values == values);
-                    let repeats = alike.map_or(0, |previous| previous.repeats + 1);
-                    let bindings = Arc::new(Bindings { line: line.index, values, repeats });
-                    previous = Some(bindings.clone());
-                    let step = Move {
-                        label: written.label(&bindings.values, self.board()),
-                        phrase: written.phrase(&bindings.values, self.board()),
-                        part: None,
-                        choices: vec![Choice {
-                            path: Vec::new(),
-                            result: result.clone(),
-                            record: bindings,
-                        }],
-                        result,
-                        effect: line.effect(machine)?,
-                    };
-                    self.admit_move(&step, &written.result.span, budget)?;
-                    moves.push(step);
-                    Ok(true)
-                })?;
-            }
-            Ok(moves)
-        };
-        self.run(budget, list).map_err(|error| self.failure(error))
+        let mut moves = Vec::new();
+        let mut previous: Option<Arc<Bindings>> = None;
+        self.each_move(player, budget, &mut |line, machine| {
+            let written = &self.lines().moves[line.index];
+            Limit::Collection.admit(moves.len())?;
+            budget.grow(&mut moves, 1)?;
+            let result = line.result.run(machine)?.game().clone();
+            line.admit(&result)?;
+            let places = line.variables.iter().zip(&written.variables);
+            let values: Vec<Value> =
+                places.map(|(&place, variable)| machine.frame.load(place, &variable.ty)).collect();
+            let alike = (previous.as_ref())
+                .filter(|previous| previous.line == line.index && previous.values == values);
+            let repeats = alike.map_or(0, |previous| previous.repeats + 1);
+            let bindings = Arc::new(Bindings { line: line.index, values, repeats });
+            previous = Some(bindings.clone());
+            let step = Move {
+                label: written.label(&bindings.values, self.board()),
+                phrase: written.phrase(&bindings.values, self.board()),
+                part: None,
+                choices: vec![Choice {
+                    path: Vec::new(),
+                    result: result.clone(),
+                    record: bindings,
+                }],
+                result,
+                effect: line.effect(machine)?,
+            };
+            self.admit_move(&step, &written.result.span, budget)?;
+            moves.push(step);
+            Ok(true)
+        })?;
+        Ok(moves)
+    }
+
+    fn upshots(&self, player: Player, budget: &Budget) -> Result<Vec<(Term, Effect)>, Failure> {
+        let mut upshots = Vec::new();
+        self.each_move(player, budget, &mut |line, machine| {
+            Limit::Collection.admit(upshots.len())?;
+            budget.grow(&mut upshots, 1)?;
+            upshots.push((line.result.run(machine)?.game().clone(), line.effect(machine)?));
+            Ok(true)
+        })?;
+        Ok(upshots)
+    }
+
+    fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
+        self.each_move(player, budget, &mut |_, _| Ok(false)).map(|ran_out| !ran_out)
     }
 
     fn ending(&self, mover: Player, budget: &Budget) -> Result<Option<Winner>, Failure> {

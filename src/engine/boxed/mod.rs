@@ -7,11 +7,13 @@
 //! - `sums` is the space of whole positions. Its keys are the `states`: a value plus a list of
 //!   parts.
 //! - `values` is the space of single parts, for normal and for misère values.
+//! - `compounds` finds the values of compounds from the states of their parts.
 //!
 //! They are slower than the spaces of `packed`, which run compiled rules, but they can do
 //! everything: sums in a search, moves to other games, forms as summands, and errors with their
 //! places and their lines of play.
 
+mod compounds;
 mod conversions;
 mod kernels;
 mod mailbox;

@@ -6,6 +6,7 @@
 //! it also uses the bounds of `slice_bounds`.
 
 use super::Boxed;
+use super::compounds::CompoundTables;
 use super::mailbox::Mailbox;
 use super::slice_bounds::SliceCache;
 use super::states::{State, States, keys_of_parts};
@@ -16,7 +17,7 @@ use crate::engine::space::{
     Edge, Estimate, Expansion, ScoreBounds, ScoreSpace, SearchSpace, SearchTuning, Space,
 };
 use crate::engine::tables::{Bounds, BoxedKey, Busy, HistoryShape, Key};
-use crate::theory::{Id, Player};
+use crate::theory::{Id, Player, WideSumSearch};
 
 /// The score, for ordering moves, of an advantage of one move.
 const ONE_MOVE: i32 = 1 << 15;
@@ -32,13 +33,15 @@ const VALUE_WEIGHT: f32 = 3.0;
 /// The weight of each move of advantage that the slices guarantee.
 const GUARANTEE_WEIGHT: f32 = 16.0;
 
-/// What the searches of states have learnt. It lasts as long as the engine.
+/// What the searches of sums and compounds have learnt. It lasts as long as the engine.
 #[derive(Default)]
 pub struct SumTables {
     /// One for each [`Play::table`].
     pub verdicts: [Transpositions; 2],
     scores: ScoreTable,
     slices: SliceCache,
+    pub wide_sums: WideSumSearch,
+    pub compounds: CompoundTables,
 }
 
 pub struct Sums<'a> {

@@ -153,6 +153,15 @@ pub trait Position: Any + Send + Sync {
     fn kernel(&self, shortcuts: Shortcuts, budget: &Budget) -> Result<Box<dyn Kernel>, Failure>;
     /// The player's moves. There are none if the game has ended.
     fn moves(&self, player: Player, budget: &Budget) -> Result<Vec<Move>, Failure>;
+    /// The [`Move::upshot`] of each of those moves. The results need not be tested against the
+    /// game's `require` lines.
+    fn upshots(&self, player: Player, budget: &Budget) -> Result<Vec<(Term, Effect)>, Failure> {
+        Ok(self.moves(player, budget)?.iter().map(Move::upshot).collect())
+    }
+    /// Whether there is any such move.
+    fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
+        Ok(!self.moves(player, budget)?.is_empty())
+    }
     /// Who has won, if an ending holds with `mover` to move.
     fn ending(&self, mover: Player, budget: &Budget) -> Result<Option<Winner>, Failure>;
     /// The points that are added for Left if play ends here because this player is stuck.

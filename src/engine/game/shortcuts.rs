@@ -95,6 +95,10 @@ shortcuts! {
     Quotients = "quotients",
     /// Decide compounds, and sums with cycles or extra turns, by Smith's theorems.
     Smith = "smith",
+    /// Find the value of a compound one part at a time, without listing its moves.
+    JointMoves = "joint-moves",
+    /// Answer questions about a sum of many games without adding up their values.
+    WideSums = "wide-sums",
     /// Answer later questions from what `prove` has shown.
     Theorems = "theorems",
 }

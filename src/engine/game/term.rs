@@ -7,7 +7,7 @@
 //! two games are *equal* in the sense of the theory is a question for the engine.
 
 use super::compound::Compound;
-use super::effect::Points;
+use super::effect::{Effect, Points};
 use super::failure::{Cause, Failure};
 use super::knot::Knot;
 use super::play::Play;
@@ -19,18 +19,45 @@ use crate::theory::{Dyadic, Nus, Player, Winner};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The cost of formatting the label of one move.
 const TICKS_FOR_A_LABEL: usize = 2;
+
+/// A sum with at least this many entries is *wide*.
+const FEWEST_IN_A_WIDE_SUM: usize = 6;
 
 #[derive(Clone)]
 pub struct Term(Arc<Node>);
 
 struct Node {
-    shape: Shape,
+    /// It is set from the start, unless it is to be worked out from `deferred` on first use.
+    shape: OnceLock<Shape>,
+    deferred: Option<Box<ChangedSum>>,
     summary: Summary,
 }
+
+/// A sum in which one entry has been replaced, as by a move.
+///
+/// If the result of each move were written out, the moves of a wide sum would take memory in
+/// proportion to the square of its width. So those results share one list of the old summands.
+struct ChangedSum {
+    before: Arc<[(i64, Term)]>,
+    index: usize,
+    replacement: Term,
+}
+
+impl ChangedSum {
+    fn summands(&self) -> Vec<(i64, Term)> {
+        let new = self.replacement.summands().map(|(count, term)| (count, term.clone()));
+        let earlier = self.before[..self.index].iter().cloned();
+        earlier.chain(new).chain(self.before[self.index + 1..].iter().cloned()).collect()
+    }
+}
+
+/// Says whether a move is wanted. It is given the sign of the summand that the move is made in,
+/// that summand, and what the move leaves of it.
+pub type MoveFilter<'a> = dyn FnMut(i64, &Term, &Term) -> Result<bool, Failure> + 'a;
 
 /// Facts about a whole term, worked out when it is built. Terms share their parts, so a walk to
 /// find these could take exponential time. The methods of [`Term`] with the same names say what
@@ -76,7 +103,13 @@ impl Term {
     }
 
     pub(super) fn new(shape: Shape, summary: Summary) -> Self {
-        Self(Arc::new(Node { shape, summary }))
+        Self(Arc::new(Node { shape: shape.into(), deferred: None, summary }))
+    }
+
+    /// A sum of several summands, which are not listed until they are needed.
+    fn deferred(sum: ChangedSum, summary: Summary) -> Result<Self, Limit> {
+        Limit::FormDepth.admit(summary.depth)?;
+        Ok(Self(Arc::new(Node { shape: OnceLock::new(), deferred: Some(sum.into()), summary })))
     }
 
     pub fn position(position: SharedPosition) -> Self {
@@ -131,8 +164,9 @@ impl Term {
             [] => Ok(Self::zero()),
             [(1, only)] => Ok(only.clone()),
             _ => {
-                let hash = unordered(summands.iter().map(|(count, term)| (*count, term)));
-                let summary = Summary::over(summands.iter().map(|summand| &summand.1), hash)?;
+                let summary = (summands.iter())
+                    .fold(Summary::EMPTY_SUM, |sum, (count, term)| sum.plus(*count, term));
+                Limit::FormDepth.admit(summary.depth)?;
                 Ok(Self::new(Shape::Sum(summands), summary))
             }
         }
@@ -150,8 +184,16 @@ impl Term {
         Self::sum([(1, self.clone()), (-1, other.clone())])
     }
 
+    #[inline]
     pub fn shape(&self) -> &Shape {
-        &self.0.shape
+        self.0.shape.get_or_init(|| {
+            Shape::Sum(self.0.deferred.as_ref().expect("a term has a shape or a recipe").summands())
+        })
+    }
+
+    /// Whether it is a sum of so many games that they are best dealt with one at a time.
+    pub fn is_wide(&self) -> bool {
+        matches!(self.shape(), Shape::Sum(summands) if summands.len() >= FEWEST_IN_A_WIDE_SUM)
     }
 
     pub fn traits(&self) -> Traits {
@@ -252,27 +294,76 @@ impl Term {
                             `outcome` says who wins";
                 return Err(Cause::Rule(Error::new(message).with_help(help)).into());
             }
-            Shape::Sum(summands) => {
-                let mut moves = Vec::new();
-                for (index, (count, summand)) in summands.iter().enumerate() {
-                    let sign = count.signum();
-                    for step in summand.moves(player.swapped_if(sign < 0), budget)? {
-                        budget.spend(summands.len())?;
-                        let step = step.within(index);
-                        let moved = [(count - sign, summand.clone()), (sign, step.result)];
-                        let before = &summands[..index];
-                        let after = &summands[index + 1..];
-                        let result = Self::sum(before.iter().chain(&moved).chain(after).cloned())?;
-                        moves.push(Move {
-                            result,
-                            part: (summands.len() > 1).then_some(index + 1),
-                            ..step
-                        });
-                    }
-                }
-                moves
-            }
+            Shape::Sum(_) => self.moves_in_summands(player, budget, &mut |_, _, _| Ok(true))?,
         })
+    }
+
+    /// Those of the player's moves in a sum that are wanted.
+    pub fn moves_in_summands(
+        &self,
+        player: Player,
+        budget: &Budget,
+        is_wanted: &mut MoveFilter<'_>,
+    ) -> Result<Vec<Move>, Failure> {
+        let all: Arc<[_]> = self.summands().map(|(count, term)| (count, term.clone())).collect();
+        // Item `i` is the summary of the summands from `i` on.
+        let mut of_later = vec![Summary::EMPTY_SUM; all.len() + 1];
+        for (index, (count, summand)) in all.iter().enumerate().rev() {
+            of_later[index] = of_later[index + 1].plus(*count, summand);
+        }
+        let mut of_earlier = Summary::EMPTY_SUM;
+        let mut moves = Vec::new();
+        for (index, (count, summand)) in all.iter().enumerate() {
+            let sign = count.signum();
+            let of_others = of_earlier.joined(of_later[index + 1]);
+            for step in summand.moves(player.swapped_if(sign < 0), budget)? {
+                budget.spend(2)?;
+                if !is_wanted(sign, summand, &step.result)? {
+                    continue;
+                }
+                let step = step.within(index);
+                let replacement =
+                    Self::sum([(count - sign, summand.clone()), (sign, step.result)])?;
+                let changed = ChangedSum { before: all.clone(), index, replacement };
+                let result = if self.is_wide() {
+                    let new = || changed.replacement.summands();
+                    Limit::Summands.admit(all.len() - 1 + new().count())?;
+                    let summary = new().fold(of_others, |sum, (count, own)| sum.plus(count, own));
+                    Self::deferred(changed, summary)?
+                } else {
+                    Self::sum(changed.summands())?
+                };
+                budget.grow(&mut moves, 1)?;
+                moves.push(Move { result, part: (all.len() > 1).then_some(index + 1), ..step });
+            }
+            of_earlier = of_earlier.plus(*count, summand);
+        }
+        Ok(moves)
+    }
+
+    /// The [`Move::upshot`] of each of the player's moves. It is quicker than [`Self::moves`], but
+    /// need not notice that a move breaks a `require`.
+    pub fn upshots(&self, player: Player, budget: &Budget) -> Result<Vec<(Self, Effect)>, Failure> {
+        match self.shape() {
+            Shape::Position(position) => position.upshots(player, budget),
+            Shape::Compound(Compound::Misere, parts) => {
+                let under_misere = |(game, effect)| Ok((Compound::Misere.of(vec![game])?, effect));
+                parts[0].upshots(player, budget)?.into_iter().map(under_misere).collect()
+            }
+            _ => Ok(self.moves(player, budget)?.iter().map(Move::upshot).collect()),
+        }
+    }
+
+    /// Whether the player has a move. Where it can, it stops at the first and does not make it.
+    pub fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
+        match self.shape() {
+            Shape::Position(position) => position.can_move(player, budget),
+            Shape::Compound(Compound::Misere, parts) => parts[0].can_move(player, budget),
+            Shape::Sum(summands) => summands.iter().try_fold(false, |found, (count, summand)| {
+                Ok(found || summand.can_move(player.swapped_if(*count < 0), budget)?)
+            }),
+            _ => Ok(!self.moves(player, budget)?.is_empty()),
+        }
     }
 
     /// The games that the player can move to, without repeats.
@@ -283,7 +374,7 @@ impl Term {
     /// Who has won, if an ending holds with `mover` to move.
     pub fn ending(&self, mover: Player, budget: &Budget) -> Result<Option<Winner>, Failure> {
         match self.convention() {
-            (game, Play::Misere) => Ok(game.moves(mover, budget)?.is_empty().then(|| mover.into())),
+            (game, Play::Misere) => Ok((!game.can_move(mover, budget)?).then(|| mover.into())),
             _ => self.as_position().map_or(Ok(None), |position| position.ending(mover, budget)),
         }
     }
@@ -301,21 +392,38 @@ impl Term {
 }
 
 impl Summary {
-    fn of_atom(traits: Traits, hash: u64) -> Self {
+    const EMPTY_SUM: Self = Self::of_atom(Traits::NEUTRAL, 0);
+
+    const fn of_atom(traits: Traits, hash: u64) -> Self {
         Self { traits, has_position: false, has_rules: false, depth: 0, size: 1, hash }
     }
 
     /// The summary of a term that has these parts and this hash.
     pub fn over<'a>(parts: impl Iterator<Item = &'a Term>, hash: u64) -> Result<Self, Limit> {
-        let mut all = Self::of_atom(Traits::NEUTRAL, hash);
-        for part in parts {
-            all.traits = all.traits.with(part.traits());
-            all.has_position |= part.has_position();
-            all.has_rules |= part.has_rules();
-            all.depth = all.depth.max(part.depth() + 1);
-            all.size = all.size.saturating_add(part.size());
+        let all = parts.fold(Self::EMPTY_SUM, |all, part| all.plus(1, part));
+        Limit::FormDepth.admit(all.depth).map(|_| Self { hash, ..all })
+    }
+
+    /// The summary of a sum with one more entry.
+    fn plus(self, count: i64, part: &Term) -> Self {
+        self.joined(Self {
+            depth: part.depth() + 1,
+            size: part.size().saturating_add(1),
+            hash: unordered(std::iter::once((count, part))),
+            ..part.0.summary
+        })
+    }
+
+    /// The summary of a sum that has the entries of two others.
+    fn joined(self, other: Self) -> Self {
+        Self {
+            traits: self.traits.with(other.traits),
+            has_position: self.has_position || other.has_position,
+            has_rules: self.has_rules || other.has_rules,
+            depth: self.depth.max(other.depth),
+            size: (self.size - 1).saturating_add(other.size),
+            hash: self.hash.wrapping_add(other.hash),
         }
-        Limit::FormDepth.admit(all.depth).map(|_| all)
     }
 }
 

@@ -96,6 +96,9 @@ impl Engine {
             return Ok(moves);
         }
         self.test_assumptions_before(term)?;
+        if let Some(moves) = self.winning_in_sum(term, mover)? {
+            return Ok(moves);
+        }
         let moves = term.moves(mover, &self.budget)?;
         if term.play() == Play::Scoring {
             return self.ahead_after(moves, mover);

@@ -38,7 +38,7 @@ impl Engine {
         let term = term.convention().0;
         // A scoring game counts as never repeating. If its search meets a cycle, the question about
         // its score is an error.
-        if self.is_proved_to_end(term) || term.play() == Play::Scoring {
+        if !term.has_position() || self.is_proved_to_end(term) || term.play() == Play::Scoring {
             return Ok(Repetition::Impossible);
         }
         let budget = self.budget.clone();

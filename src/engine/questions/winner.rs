@@ -17,7 +17,7 @@ use crate::engine::game::{
     Approach, Failure, Fidelity, Options, Play, Shape, Shortcut, Term, VALUE, Verdict,
 };
 use crate::engine::packed::{Decide, IsZero, Method, PointsWithin, WhoWins};
-use crate::engine::schedule::{Bid, Progress, Reason, Strategy, strategy};
+use crate::engine::schedule::{Bid, Progress, Reason, SHORT_TURN, Strategy, strategy};
 use crate::engine::space::Space;
 use crate::theory::{Player, Winner};
 use std::cell::Cell;
@@ -54,8 +54,16 @@ impl Engine {
     /// Whether the game is plainly its own negative, so that the result with Left moving first
     /// gives the result with Right moving first.
     pub fn is_symmetric(&mut self, term: &Term) -> Result<bool, Failure> {
+        if term.traits().impartial {
+            return Ok(true);
+        }
+        // A state holds the canonical form of all the summands that have no position. In a wide sum
+        // that may cost far more than the second start.
+        let ticks = if self.is_wide_sum(term) { SHORT_TURN } else { u64::MAX };
+        let budget = self.budget.clone();
         let mut state = |mover| self.boxed().state_of(term, mover, Fidelity::Literal);
-        Ok(term.traits().impartial || state(Player::Left)? == state(Player::Right)?)
+        let compare = || Ok::<_, Failure>(state(Player::Left)? == state(Player::Right)?);
+        Ok(budget.within(ticks, compare)? == Some(true))
     }
 
     /// Like [`Self::winner`], for a position that follows from one whose assumptions were tested.
@@ -175,16 +183,22 @@ impl Engine {
             let parts = self.misere_forms(term)?;
             return Ok(Verdict::win_if(self.misere.first_player_wins(&parts)?));
         } else if term.play().has_values() {
-            match self.value_of_term(term) {
+            match self.wins_by_value(term, first) {
                 Err(failure) if failure.is_cycle() && self.has_grundy_values(term) => {}
-                value => {
-                    return Ok(Verdict::win_if(
-                        self.store.outcome(value?)?.0[first] == first.into(),
-                    ));
-                }
+                wins => return wins.map(Verdict::win_if),
             }
         }
         Ok(self.smith_value(term)?.first_player_wins().map_or(Verdict::Draw, Verdict::win_if))
+    }
+
+    /// Whether the player who starts wins a short game.
+    fn wins_by_value(&mut self, term: &Term, first: Player) -> Result<bool, Failure> {
+        if self.is_wide_sum(term) {
+            let sum = self.values_of_summands(term)?;
+            return self.wins_sum(&sum, first);
+        }
+        let value = self.value_of_term(term)?;
+        Ok(self.store.outcome(value)?.0[first] == first.into())
     }
 }
 

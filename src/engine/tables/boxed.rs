@@ -13,7 +13,7 @@ const SLOTS_IN_CACHE: usize = 1 << 14;
 
 /// The place of an entry in the buffer of a [`KeyTable`]. It stays valid until
 /// [`KeyTable::retain`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry(pub u32);
 
 #[derive(Clone, Default)]

@@ -22,29 +22,45 @@ fn rendition(piece: &Piece) -> &'static str {
     }
 }
 
+/// The number of columns that a cell takes on a screen.
+pub fn width_of(piece: &Piece) -> usize {
+    match piece {
+        // A table may have millions of numbers, and their text is ASCII.
+        Piece::Number(_, text) => text.len(),
+        _ => piece.text().width(),
+    }
+}
+
 /// The width of the widest cell in each column.
 pub fn widths_of(rows: &[Vec<Piece>]) -> Vec<usize> {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for (column, piece) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-        widths[column] = widths[column].max(piece.text().width());
+        widths[column] = widths[column].max(width_of(piece));
     }
     widths
+}
+
+fn pad(line: &mut String, spaces: usize) {
+    (0..spaces).for_each(|_| line.push(' '));
 }
 
 /// One row as a line. The first `flush_right` cells are set to the right, and the rest to the left.
 /// A cell past the end of `widths` is not padded.
 pub fn line(row: &[Piece], widths: &[usize], flush_right: usize, style: Style) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(widths.iter().sum::<usize>() + GAP * row.len());
     for (column, piece) in row.iter().enumerate() {
-        let width = widths.get(column).copied().unwrap_or(0);
-        let padding = " ".repeat(width.saturating_sub(piece.text().width()));
-        let text = style.paint(rendition(piece), piece.text());
-        let cell = if column < flush_right { [padding, text] } else { [text, padding] };
-        line.extend(cell);
-        line.push_str(&" ".repeat(GAP));
+        let padding = widths.get(column).map_or(0, |width| width.saturating_sub(width_of(piece)));
+        let before = if column < flush_right { padding } else { 0 };
+        pad(&mut line, before);
+        match rendition(piece) {
+            "" => line.push_str(piece.text()),
+            rendition => line.push_str(&style.paint(rendition, piece.text())),
+        }
+        pad(&mut line, padding - before + GAP);
     }
     meter::spend(line.len() / 8);
-    format!("{}\n", line.trim_end())
+    line.truncate(line.trim_end().len());
+    line + "\n"
 }
 
 /// Rows as left-aligned columns. Each line starts with `indent`, unless its row is empty.

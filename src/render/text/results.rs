@@ -6,8 +6,8 @@
 //!
 //! A table is laid out as a grid, a strip or a list, which `sheet` describes.
 
-use super::alignment::{GAP, line, widths_of};
-use crate::language::value::Value;
+use super::alignment::{GAP, line, width_of, widths_of};
+use crate::language::value::{Piece, Value};
 use crate::render::sheet::{self, GridLayout, piece_of, piece_of_entry, title};
 use crate::render::{Style, meter};
 use crate::study::{Entry, ResultTable};
@@ -49,11 +49,23 @@ enum Layout {
 impl Layout {
     fn list(table: &ResultTable) -> Self {
         let width = |(index, name): (usize, &String)| {
-            let labels = table.cases.iter().map(|case| piece_of(&case[index]).text().width());
+            let labels = table.cases.iter().map(|case| width_of_value(&case[index]));
             labels.fold(name.width(), usize::max)
         };
         Self::List(table.variables.iter().enumerate().map(width).collect())
     }
+}
+
+/// The width of a value as a cell. That of an int is found without writing it.
+fn width_of_value(value: &Value) -> usize {
+    match value {
+        Value::Int(n @ 1..) => n.ilog10() as usize + 1,
+        _ => width_of(&piece_of(value)),
+    }
+}
+
+fn width_of_entry(entry: &Entry) -> usize {
+    entry.known().map_or_else(|| width_of(&piece_of_entry(Some(entry))), width_of_value)
 }
 
 /// The greatest width that a result can have, if the type of the first result bounds it.
@@ -137,8 +149,14 @@ impl TableWriter {
     /// Some rows of a grid, after the title and the heading if they are the first rows.
     fn grid(&self, table: &ResultTable, grid: &GridLayout, rows: Range<usize>) -> String {
         let is_first = rows.start == 0;
-        let lines = grid.with_heading(table, rows);
-        let mut widths = widths_of(&lines);
+        let heading = grid.heading(table);
+        let mut widths: Vec<usize> = heading.iter().map(width_of).collect();
+        for row in rows.clone().take_while(meter::goes_on) {
+            for (width, case) in widths[1..].iter_mut().zip(grid.cases(row)) {
+                let entry = case.and_then(|case| table.results.get(case));
+                *width = entry.map_or(0, width_of_entry).max(*width);
+            }
+        }
         // The labels of all the rows count, so that later rows will line up with these.
         let labels = grid.rows.iter().map(|row| piece_of(&table.cases[row.start][0]));
         widths[0] = labels.map(|label| label.text().width()).fold(widths[0], usize::max);
@@ -147,10 +165,10 @@ impl TableWriter {
         } else if widths.iter().any(|&width| width > WIDEST_CELL) {
             return Self { layout: Layout::list(table), ..*self }.settled(table);
         }
-        let mut text = if is_first { format!("{}\n", title(table)) } else { String::new() };
-        let lines = lines.iter().skip(usize::from(!is_first)).take_while(meter::goes_on);
-        text.extend(lines.map(|row| line(row, &widths, row.len(), self.style)));
-        text
+        let set = |row: &[Piece]| line(row, &widths, row.len(), self.style);
+        let top = is_first.then(|| format!("{}\n{}", title(table), set(&heading)));
+        let lines = rows.take_while(meter::goes_on).map(|row| set(&grid.row(table, row)));
+        top.into_iter().chain(lines).collect()
     }
 
     /// Places each new result on the last line of a strip, and returns the lines that this fills.
@@ -162,9 +180,7 @@ impl TableWriter {
         while let Layout::Strip { placed, width } = &mut self.layout {
             let case = *placed;
             let Some(entry) = table.results.get(case) else { return text };
-            let label = piece_of(&table.cases[case][0]);
-            let result = piece_of_entry(Some(entry));
-            let column = GAP + label.text().width().max(result.text().width());
+            let column = GAP + width_of_value(&table.cases[case][0]).max(width_of_entry(entry));
             *placed += 1;
             *width += column;
             if *width <= room {
@@ -198,18 +214,18 @@ impl TableWriter {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::study::CaseList;
     use crate::theory::Outcome;
 
     fn table(cases: Vec<Vec<i64>>, result: impl Fn(&[i64]) -> Value) -> ResultTable {
+        let mut list = CaseList::default();
+        list.extend(cases.iter().map(|case| case.iter().map(|&n| n.into()).collect()));
         ResultTable {
             expression: "f".into(),
             unlisted: 0,
             variables: ["m", "n", "k"][..cases[0].len()].iter().map(|&name| name.into()).collect(),
             results: cases.iter().map(|case| Entry::Known(result(case))).collect(),
-            cases: cases
-                .into_iter()
-                .map(|case| case.into_iter().map(Value::from).collect())
-                .collect(),
+            cases: list,
         }
     }
 

@@ -10,7 +10,7 @@ use crate::base::source::{Source, Span};
 use crate::base::warning::Warning;
 use crate::language::value::Value;
 use crate::render::piece_of;
-use crate::study::{Answer, Entry, Finding, ResultTable, Verdict};
+use crate::study::{Answer, CaseList, Entry, Finding, ResultTable, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Why a line cannot be joined to those before it.
@@ -124,7 +124,7 @@ impl MergedQuestion {
         let mut warnings = self.warnings;
         let finding = if let Some(Heading { expression, variables, cases: count }) = self.heading {
             let shown = |entry| if entry == Entry::Elsewhere { Entry::Unknown } else { entry };
-            let (cases, results): (Vec<_>, _) =
+            let (cases, results): (CaseList, _) =
                 self.rows.into_values().map(|(labels, entry)| (labels, shown(entry))).unzip();
             let unlisted = count - cases.len();
             let table = ResultTable { expression, variables, cases, results, unlisted };

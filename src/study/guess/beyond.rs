@@ -49,7 +49,7 @@ pub(super) fn cases_beyond(
     split: &SplitQuery<'_>,
     task: Task<'_>,
     labels: &Function,
-    known: &FxHashSet<&Vec<Value>>,
+    known: &FxHashSet<&[Value]>,
     is_one_heap: bool,
     mut engine: Engine,
 ) -> Result<Vec<OutsideCase>> {
@@ -71,9 +71,9 @@ pub(super) fn cases_beyond(
         let is_asked = Function::new(&split.variables, &is_asked, program, &budget);
         SplitQuery::with_clauses(split.query, &clauses).each_case(&mut machine(), &mut |case| {
             let ints = machine().call(labels, case.iter().cloned())?.items().to_vec();
-            if !known.contains(&ints) {
+            if !known.contains(&ints[..]) {
                 let is_asked = machine().call(&is_asked, case.iter().cloned())?.truth();
-                cases.push((ints, case, is_asked));
+                cases.push((ints, case.to_vec(), is_asked));
             }
             Ok(true)
         })

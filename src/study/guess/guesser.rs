@@ -68,7 +68,8 @@ impl<'a> Guesser<'a> {
         let heaps = self.heap_facts(&split, table, engine)?;
         let vocabulary = Vocabulary::of(self.query, &self.query.cuts(*size, true));
         let look_beyond = || {
-            let known = table.cases.iter().chain(others.iter().map(|case| &case.labels)).collect();
+            let known =
+                table.cases.iter().chain(others.iter().map(|case| &case.labels[..])).collect();
             let engine = engine.fork();
             let further =
                 cases_beyond(&split, self.task, &self.integers, &known, heaps.is_one_heap, engine)?;
@@ -85,7 +86,7 @@ impl<'a> Guesser<'a> {
         table: &ResultTable,
         engine: &Engine,
     ) -> Result<HeapFacts> {
-        let ends = [table.cases.first(), table.cases.last()].map(|case| case.map(Vec::as_slice));
+        let ends = [table.cases.iter().next(), table.cases.iter().next_back()];
         match (split.clauses, &split.variables[..], ends, table.results.last()) {
             (
                 [Clause::For(_, heaps), ..],

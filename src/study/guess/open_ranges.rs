@@ -119,19 +119,18 @@ impl<'a> Survey<'a> {
         let mut table = self.guesser.empty_table();
         let solver = SharedSolver::from(Solver { engine: &mut self.engine, program: task.program });
         let machine = || Machine::new(task.program, &budget, Some(&solver));
-        let mut add = |case: Vec<Value>| {
-            budget.grow(&mut table.cases, 1)?;
-            table.cases.push(self.guesser.labels(&case, &mut machine())?);
-            let result = if let Some(known) = self.results.get(&case) {
+        let mut add = |case: &[Value]| {
+            table.cases.push(&self.guesser.labels(case, &mut machine())?, &budget)?;
+            let result = if let Some(known) = self.results.get(case) {
                 known.clone()
             } else {
                 let mut warnings = Vec::new();
-                let result = task.alone(solver.solver.borrow_mut().engine, &case, 1, &mut warnings);
+                let result = task.alone(solver.solver.borrow_mut().engine, case, 1, &mut warnings);
                 warnings.into_iter().for_each(|warning| warning.add_to(self.warnings));
-                result.map_err(|error| split.in_case(&case, error))?
+                result.map_err(|error| split.in_case(case, error))?
             };
             table.results.push(Entry::Known(result.clone()));
-            self.results.insert(case, result);
+            self.results.insert(case.to_vec(), result);
             Ok(true)
         };
         let listed = budget.within(ticks, || split.each_case(&mut machine(), &mut add));
@@ -170,9 +169,9 @@ fn says_more(larger: &Guess, earlier: &Guess) -> bool {
 fn rest_of(whole: &ResultTable, part: &ResultTable) -> Vec<OutsideCase> {
     let known: FxHashSet<_> = part.cases.iter().collect();
     let rest = whole.cases.iter().zip(&whole.results).filter(|case| !known.contains(case.0));
-    let outside = |(labels, entry): (&Vec<Value>, &Entry)| match entry {
+    let outside = |(labels, entry): (&[Value], &Entry)| match entry {
         Entry::Known(result) => {
-            Some(OutsideCase { labels: labels.clone(), result: result.clone(), is_asked: true })
+            Some(OutsideCase { labels: labels.to_vec(), result: result.clone(), is_asked: true })
         }
         _ => None,
     };

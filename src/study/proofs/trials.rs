@@ -162,9 +162,9 @@ impl CaseTrials<'_> {
             let machine = || Machine::new(self.program, budget, Some(&recorder));
             split.each_case(&mut machine(), &mut |case| {
                 let result = machine().call(&body, case.iter().cloned());
-                match unless_too_large(result).map_err(|error| split.in_case(&case, error))? {
+                match unless_too_large(result).map_err(|error| split.in_case(case, error))? {
                     Some(holds) if holds.truth() => trial.checked.passed += 1,
-                    Some(_) => trial.failure = Some(case),
+                    Some(_) => trial.failure = Some(case.to_vec()),
                     None => has_skipped = true,
                 }
                 Ok(trial.failure.is_none())

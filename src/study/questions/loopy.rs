@@ -74,6 +74,10 @@ impl Solver<'_> {
 
     /// The stop of the onside and the stop of the offside, when `first` starts.
     fn stops_of_sides(&mut self, game: &Term, first: Player) -> Result<[ExtendedNumber; 2]> {
+        if let Some(sum) = self.engine.wide_sum(game)? {
+            let stop = ExtendedNumber::Finite(self.engine.stop_of_sum(&sum, first)?);
+            return Ok([stop.clone(), stop]);
+        }
         let [onside, offside] = self.sides(game)?;
         let mut loopy = self.engine.loopy();
         match [loopy.stop(onside, first)?, loopy.stop(offside, first)?] {

@@ -142,6 +142,9 @@ impl Solver<'_> {
 
     /// How two games compare. `None` means that they are confused with each other.
     pub(super) fn compare(&mut self, a: &Term, b: &Term) -> Result<Option<Ordering>> {
+        if let Some(order) = self.engine.compare_sums(a, b)? {
+            return Ok(order);
+        }
         let a = self.sides(a)?;
         let b = self.sides(b)?;
         Ok(self.engine.compare_worths(a, b)?)
@@ -235,15 +238,9 @@ impl Solver<'_> {
             Question::OrdinalSum => self.ordinal_sum(game(), arguments[1].game())?,
             Question::LeftStop => self.stop(game(), Player::Left)?.into(),
             Question::RightStop => self.stop(game(), Player::Right)?.into(),
-            Question::Mean => {
-                self.measure(game(), |store, id| Ok(store.thermograph(id)?.mean.clone()))?
-            }
-            Question::Temperature => {
-                self.measure(game(), |store, id| Ok(store.thermograph(id)?.temperature.clone()))?
-            }
-            Question::Thermograph => self.measure(game(), |store, id| {
-                Ok(Exhibit::Thermograph((*store.thermograph(id)?).clone()))
-            })?,
+            Question::Mean => self.mean(game())?,
+            Question::Temperature => self.temperature(game())?,
+            Question::Thermograph => self.thermograph(game())?,
             Question::IsNumber => self.is_short_and(game(), Store::is_number)?,
             Question::IsInteger => self.is_short_and(game(), Store::is_integer)?,
             Question::IsNimber if game().play() == Play::Again => {

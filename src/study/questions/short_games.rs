@@ -9,7 +9,7 @@ use crate::base::budget::Stop;
 use crate::base::error::{Error, Result};
 use crate::engine::game::Term;
 use crate::engine::structural_order;
-use crate::language::value::Value;
+use crate::language::value::{Exhibit, Value};
 use crate::theory::{Dyadic, Id, Nus, Player, Sides, Store, Uptimal, nim_product};
 
 /// The last day that `born_by` takes. There are 1,474 values born by then, and far too many to list
@@ -47,6 +47,29 @@ impl Solver<'_> {
 
     fn exported(&mut self, value: Id) -> Result<Value> {
         Ok(self.engine.export(value)?.into())
+    }
+
+    pub(super) fn mean(&mut self, game: &Term) -> Result<Value> {
+        match self.engine.wide_sum(game)? {
+            Some(sum) => Ok(sum.mean(&self.engine.store).into()),
+            None => self.measure(game, |store, id| Ok(store.thermograph(id)?.mean.clone())),
+        }
+    }
+
+    pub(super) fn temperature(&mut self, game: &Term) -> Result<Value> {
+        match self.engine.wide_sum(game)? {
+            Some(sum) => Ok(sum.temperature(&mut self.engine.store)?.into()),
+            None => self.measure(game, |store, id| Ok(store.thermograph(id)?.temperature.clone())),
+        }
+    }
+
+    pub(super) fn thermograph(&mut self, game: &Term) -> Result<Value> {
+        match self.engine.wide_sum(game)?.and_then(|sum| sum.thermograph(&self.engine.store)) {
+            Some(graph) => Ok(Exhibit::Thermograph(graph).into()),
+            None => self.measure(game, |store, id| {
+                Ok(Exhibit::Thermograph((*store.thermograph(id)?).clone()))
+            }),
+        }
     }
 
     pub(super) fn birthday(&mut self, game: &Term) -> Result<Value> {

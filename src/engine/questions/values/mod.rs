@@ -1,17 +1,23 @@
 //! The values of short games, under normal play and under misère play.
 //!
 //! A normal value is found by a race (see `race`) between the *packed* solvers, which run compiled
-//! rules, and the walk over *boxed* keys, which can handle any game.
+//! rules, and the walk over *boxed* keys, which can handle any game. `wide_sums` answers the
+//! questions about a sum that need only the values of its summands.
+
+mod wide_sums;
 
 use super::Engine;
 use super::race::{PackedSide, Want};
-use crate::base::budget::Stop;
+use crate::base::budget::{Stop, Stoppable};
 use crate::engine::algorithms::product::conway_product;
 use crate::engine::boxed::{Boxed, PositionValuer, value_of_term};
-use crate::engine::game::{Failure, Period, Position, Term};
+use crate::engine::game::{Failure, Period, Position, Shape, Shortcut, Term};
 use crate::engine::packed::{CanonicalForm, Method, Nimber};
-use crate::engine::schedule::{Bid, Progress, strategy};
+use crate::engine::schedule::{Bid, Progress, Reason, Strategy, strategy};
 use crate::theory::{Id, MisereId, Nus, Player};
+
+/// The walk lists every move of a compound, so it is seldom the quicker way to value one.
+const WEIGHT_OF_WALK_IN_A_COMPOUND: f64 = 1.0 / 64.0;
 
 impl PositionValuer for Engine {
     fn boxed(&mut self) -> Boxed<'_> {
@@ -28,6 +34,9 @@ impl PositionValuer for Engine {
         let as_id = |engine: &mut Self, nimber: u32| engine.store.leaf(Nus::nimber(nimber.into()));
         let by_walk =
             |engine: &mut Self| engine.boxed().value_by_walk(term).map(Progress::Answered);
+        let mut by_parts = by_parts_of_compound(term, self.uses(Shortcut::JointMoves));
+        let weight_of_walk =
+            if by_parts.bid().is_some() { WEIGHT_OF_WALK_IN_A_COMPOUND } else { 1.0 };
         self.race(
             &side,
             &mut [
@@ -35,9 +44,31 @@ impl PositionValuer for Engine {
                 &mut side.nimber_strategy(true, Nimber { by_search: true }, as_id),
                 &mut side.nimber_strategy(false, Nimber { by_search: false }, as_id),
             ],
-            &mut [&mut strategy(|| Some(Bid::weight(1.0)), by_walk)],
+            &mut [&mut by_parts, &mut strategy(|| Some(Bid::weight(weight_of_walk)), by_walk)],
         )
     }
+}
+
+/// The strategy that values a compound without listing its moves, if it `is_on`. It leaves errors,
+/// cycles and limits to the walk, which can show how play reaches them.
+fn by_parts_of_compound(term: &Term, is_on: bool) -> impl Strategy<Engine, Id> {
+    let compound = match term.shape() {
+        Shape::Compound(kind, parts) if is_on && term.play().has_values() => Some((*kind, parts)),
+        _ => None,
+    };
+    strategy(
+        move || compound.map(|_| Bid::weight(1.0)),
+        move |engine: &mut Engine| {
+            let (kind, parts) = compound.expect("it bids only for a compound");
+            let (boxed, tables, _) = engine.boxed_and_tables();
+            match boxed.value_of_compound(kind, parts, &mut tables.compounds) {
+                Err(failure) if matches!(failure.stop(), None | Some(Stop::TooLarge(_))) => {
+                    Ok(Progress::GaveUp(Reason::NotApplicable))
+                }
+                value => value.map(Progress::Answered),
+            }
+        },
+    )
 }
 
 impl Engine {
