@@ -10,6 +10,7 @@ mod duels;
 mod lab;
 mod rows;
 mod trial;
+mod width;
 
 use lab::{Lab, Result};
 use rows::Section;

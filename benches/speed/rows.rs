@@ -88,6 +88,7 @@ pub fn sections() -> Vec<Section> {
         ("Within a second", within_a_second()),
         ("Threads", threads()),
         ("Growth", growth()),
+        ("Width", crate::width::rows()),
     ];
     sections.map(|(title, rows)| Section { title, rows }).into()
 }

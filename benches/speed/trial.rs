@@ -44,6 +44,9 @@ pub enum Trial {
     Proofs { median: f64, slowest: f64 },
     /// Ten times the size, at about ten times the cost. `case` gives a program and its last word.
     Growth { case: fn(usize) -> (String, String), size: usize },
+    /// A question at two sizes, each put in place of `SIZE` and given with some words of its answer.
+    /// The first takes at most so many seconds.
+    Width { question: Text, sizes: [(Text, Text); 2], seconds: f64 },
     /// The opponent wins at least this share of its games against a rival.
     Duel { game: Text, rival: Rival, share: f64 },
 }
@@ -61,6 +64,7 @@ impl Trial {
             Self::Threads { .. } => &["One thread", "Two", "Times faster", "Target"],
             Self::Proofs { .. } => &["Claims", "Median", "Target", "Slowest proof", "Target"],
             Self::Growth { .. } => &["Once", "Ten times", "Time", "Memory", "Target"],
+            Self::Width { .. } => &["Size", "upstar", "Target", "Larger size", "upstar"],
             Self::Duel { .. } => &["Won", "Drawn", "Lost", "Target", "Longest reply"],
         }
     }
@@ -163,9 +167,24 @@ impl Trial {
                 let verdict = target(ABOUT_TEN, time.max(memory) <= ABOUT_TEN);
                 vec![cost(&small), cost(&large), figure(time), figure(memory), verdict]
             }
+            Self::Width { question, sizes, seconds } => width(lab, question, sizes, seconds)?,
             Self::Duel { game, rival, share } => duel(game, rival, share)?,
         })
     }
+}
+
+fn width(lab: &Lab, question: Text, sizes: [(Text, Text); 2], seconds: f64) -> Result<Vec<String>> {
+    let mut cells = Vec::new();
+    for (size, words) in sizes {
+        let run = lab.upstar(&[], &question.replace("SIZE", size), 1)?;
+        let has_words = |line: &str| format!(" {line} ").contains(&format!(" {words} "));
+        if !run.output.lines().any(has_words) {
+            agree(&run.output, words)?;
+        }
+        let verdict = cells.is_empty().then(|| target(time(seconds), run.cpu <= seconds));
+        cells.extend([size.into(), cost(&run)].into_iter().chain(verdict));
+    }
+    Ok(cells)
 }
 
 fn duel(game: Text, rival: Rival, share: f64) -> Result<Vec<String>> {

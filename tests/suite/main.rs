@@ -62,5 +62,6 @@ mod unbounded;
 mod understanding;
 mod version_1;
 mod warnings;
+mod width;
 mod words;
 mod wrapping;
