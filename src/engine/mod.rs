@@ -53,5 +53,6 @@ pub use algorithms::monte_carlo::Tally;
 pub use algorithms::quotients::{HeapPeriod, Quotient, pretend};
 pub use algorithms::retrograde::Measure;
 pub use boxed::{LONG_LINE, structural_order};
-pub use questions::{Engine, Repetition, Worth};
+pub use packed::ShortAnswer;
+pub use questions::{Engine, Repetition, SiteInt, Worth};
 pub use simulation::{Deliberation, GameRecord, SelfPlay};

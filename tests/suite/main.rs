@@ -25,6 +25,7 @@ mod forms;
 mod guess;
 mod heaps;
 mod hints;
+mod ints;
 mod journals;
 mod language;
 mod layout;

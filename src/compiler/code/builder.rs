@@ -6,6 +6,10 @@
 //! computations those are. Placing a label forgets all that were written since its [`JumpTarget`]
 //! was made.
 //!
+//! It also remembers the inequalities that the jumps on the way have established. In a loop over
+//! `k` up to `n`, or under `if k <= n`, it knows that `n - k` is not negative, and so needs no test
+//! that the difference fits its slot in a key.
+//!
 //! Code can be taken back to a [`Checkpoint`], so a caller can try one translation, and fall back
 //! to another.
 
@@ -21,6 +25,9 @@ use rustc_hash::FxHashMap;
 /// less than a branch, which may be mispredicted.
 const LONGEST_IF_CONVERTED: usize = 12;
 
+/// How many instructions back the builder looks for the one that computed a word.
+const LONGEST_LOOK_BACK: usize = 32;
+
 /// A register that may be written many times.
 #[derive(Clone, Copy)]
 pub struct WordVariable(Register);
@@ -33,6 +40,8 @@ pub struct JumpTarget {
     label: Label,
     /// How many computations were available when the target was made.
     available: usize,
+    /// How many inequalities had ever been learnt by then.
+    inequalities: usize,
 }
 
 /// The two labels of a loop that is being written.
@@ -48,8 +57,18 @@ pub struct LoopLabels {
 pub struct Checkpoint {
     instructions: usize,
     available: usize,
+    inequalities: usize,
     next_register: Register,
     early_exits: usize,
+}
+
+/// What a jump that was not taken has shown: `greater - lesser` is at least `gap`.
+struct Inequality {
+    lesser: Operand,
+    greater: Operand,
+    gap: i64,
+    /// How many had been learnt before it.
+    serial: usize,
 }
 
 /// An instruction whose result depends only on its operands.
@@ -79,6 +98,9 @@ pub struct CodeBuilder {
     available: FxHashMap<Computation, WrittenAt>,
     /// The same computations, in the order in which they were written.
     available_stack: Vec<Computation>,
+    /// The inequalities that hold at the current point, and how many have ever been learnt.
+    inequalities: Vec<Inequality>,
+    inequalities_learnt: usize,
     last_register: Register,
     last_label: Label,
     /// How many requirements and checked operations have been written.
@@ -207,7 +229,12 @@ impl CodeBuilder {
             std::mem::swap(&mut a, &mut b);
         }
         self.early_exits += usize::from(op.is_checked());
-        let bounds = bounds.unwrap_or(WordBounds::ANY);
+        let bounds = match bounds {
+            Some(WordBounds { least, most }) if op == O::Subtract => {
+                WordBounds::new(self.least_difference(a, b).clamp(least, most), most)
+            }
+            bounds => bounds.unwrap_or(WordBounds::ANY),
+        };
         by_identity(op, a, b)
             .unwrap_or_else(|| self.define_once(Action::Compute(op), &[a, b], bounds))
     }
@@ -320,7 +347,7 @@ impl CodeBuilder {
         self.act(Action::Emit, words);
     }
 
-    /// Writes one word anywhere in the output. It does not count as appended.
+    /// Writes one of the first 2^16 words of the output. It does not count as appended.
     pub fn store_output(&mut self, index: Word, word: Word) {
         self.act(Action::StoreOutput, &[index, word]);
     }
@@ -379,7 +406,11 @@ impl CodeBuilder {
     /// A new target, to be given to [`Self::place`] after the jumps to it.
     pub fn jump_target(&mut self) -> JumpTarget {
         self.last_label += 1;
-        JumpTarget { label: self.last_label, available: self.available_stack.len() }
+        JumpTarget {
+            label: self.last_label,
+            available: self.available_stack.len(),
+            inequalities: self.inequalities_learnt,
+        }
     }
 
     pub fn jump(&mut self, target: JumpTarget) {
@@ -390,7 +421,10 @@ impl CodeBuilder {
         match condition.constant() {
             Some(0) => {}
             Some(_) => self.jump(target),
-            None => self.act(Action::JumpIf(target.label), &[condition]),
+            None => {
+                self.act(Action::JumpIf(target.label), &[condition]);
+                self.learn(condition.operand(), false);
+            }
         }
     }
 
@@ -398,13 +432,17 @@ impl CodeBuilder {
         match condition.constant() {
             Some(0) => self.jump(target),
             Some(_) => {}
-            None => self.act(Action::JumpUnless(target.label), &[condition]),
+            None => {
+                self.act(Action::JumpUnless(target.label), &[condition]);
+                self.learn(condition.operand(), true);
+            }
         }
     }
 
     /// Makes the current point the one where jumps to `target` arrive.
     pub fn place(&mut self, target: JumpTarget) {
         self.forget_since(target.available);
+        self.forget_inequalities_since(target.inequalities);
         self.act(Action::Label(target.label), &[]);
     }
 
@@ -430,12 +468,93 @@ impl CodeBuilder {
     }
 }
 
+// What earlier instructions show of a word.
+impl CodeBuilder {
+    /// A word and a constant whose sum, wrapping round, is this word. The constant is 0 unless the
+    /// word is one, or has lately been made by adding or subtracting one.
+    pub fn without_constant(&self, word: Word) -> (Word, i64) {
+        if let Some(constant) = word.constant() {
+            return (Word::ZERO, constant);
+        }
+        let Some((Action::Compute(op), operands)) = self.source_of(word.operand()) else {
+            return (word, 0);
+        };
+        let [Operand::Register(register), Operand::Constant(constant)] = operands[..] else {
+            return (word, 0);
+        };
+        let rest = Word::in_register(register, WordBounds::ANY);
+        match op {
+            Operation::Add => (rest, constant),
+            Operation::Subtract => (rest, constant.wrapping_neg()),
+            _ => (word, 0),
+        }
+    }
+
+    /// The instruction that computed an operand, if that was lately.
+    fn source_of(&self, operand: Operand) -> Option<Computation> {
+        let Operand::Register(register) = operand else { return None };
+        let mut recent = self.instructions.iter().rev().take(LONGEST_LOOK_BACK);
+        let source = recent.find(|instruction| instruction.result == Some(register))?;
+        Some((source.action, source.operands.clone()))
+    }
+
+    /// Learns what follows from the truth of a condition, or from its falsity.
+    fn learn(&mut self, condition: Operand, holds: bool) {
+        const LESS: Action = Action::Compute(Operation::Less);
+        let Some((action, operands)) = self.source_of(condition).filter(|_| !self.is_speculative)
+        else {
+            return;
+        };
+        match (action, &operands[..]) {
+            (LESS, &[a, b]) if holds => self.learn_inequality(a, b, 1),
+            (LESS, &[a, b]) => self.learn_inequality(b, a, 0),
+            (Action::Compute(Operation::Xor), &[negated, Operand::Constant(1)])
+                if matches!(self.source_of(negated), Some((LESS, _))) =>
+            {
+                self.learn(negated, !holds);
+            }
+            // This is how `and` is written.
+            (Action::Select, &[first, second, Operand::Constant(0)]) if holds => {
+                self.learn(first, true);
+                self.learn(second, true);
+            }
+            _ => {}
+        }
+    }
+
+    fn learn_inequality(&mut self, lesser: Operand, greater: Operand, gap: i64) {
+        let serial = self.inequalities_learnt;
+        self.inequalities.push(Inequality { lesser, greater, gap, serial });
+        self.inequalities_learnt += 1;
+        if let Some((Action::Compute(Operation::Min), operands)) = self.source_of(greater) {
+            operands.into_iter().for_each(|operand| self.learn_inequality(lesser, operand, gap));
+        }
+    }
+
+    fn forget_inequalities_since(&mut self, learnt: usize) {
+        self.inequalities.retain(|inequality| inequality.serial < learnt);
+    }
+
+    /// The least that `a - b` can be, by the inequalities alone.
+    fn least_difference(&self, a: Word, b: Word) -> i64 {
+        let bound = |known: &Inequality| match (known.lesser, b.operand()) {
+            (Operand::Constant(lesser), Operand::Constant(b)) => {
+                lesser.checked_sub(b)?.checked_add(known.gap)
+            }
+            (lesser, b) => (lesser == b).then_some(known.gap),
+        };
+        let about_a = self.inequalities.iter().filter(|known| known.greater == a.operand());
+        about_a.filter_map(bound).max().unwrap_or(i64::MIN)
+    }
+}
+
 // Looking back at what has been written.
 impl CodeBuilder {
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             instructions: self.instructions.len(),
             available: self.available_stack.len(),
+            inequalities: self.inequalities_learnt,
             next_register: self.last_register + 1,
             early_exits: self.early_exits,
         }
@@ -445,6 +564,7 @@ impl CodeBuilder {
     pub fn roll_back(&mut self, start: Checkpoint) {
         self.instructions.truncate(start.instructions);
         self.forget_since(start.available);
+        self.forget_inequalities_since(start.inequalities);
         self.early_exits = start.early_exits;
     }
 
@@ -464,8 +584,11 @@ impl CodeBuilder {
     /// skips is short, cheap and without effects. Returns whether it did.
     pub fn if_convert(&mut self, start: Checkpoint) -> bool {
         let is_harmless = |instruction: &Instruction| match instruction.action {
-            // A copy may set a variable. Division and roots are slow, and not always defined.
-            Action::Copy | Action::Compute(Operation::Divide | Operation::Isqrt) => false,
+            // A copy may set a variable, and reading the table may bail out. Division and roots are
+            // slow, and not always defined.
+            Action::Copy
+            | Action::LoadTable
+            | Action::Compute(Operation::Divide | Operation::Isqrt) => false,
             _ => instruction.result.is_some(),
         };
         let jump = self.instructions[start.instructions].action;
@@ -476,6 +599,7 @@ impl CodeBuilder {
             && skipped.iter().all(is_harmless);
         if converts {
             self.instructions.remove(start.instructions);
+            self.forget_inequalities_since(start.inequalities);
         }
         converts
     }

@@ -140,11 +140,11 @@ pub enum Action {
     Load(u32),
     /// Writes the second operand to memory, at this address plus the first operand.
     Store(u32),
-    /// Gives the entry of the caller's table that the operand indexes. An index past the end gives
-    /// the last entry.
+    /// Gives the entry of the caller's table that the operand indexes. An index past the end bails
+    /// out.
     LoadTable,
-    /// Writes the second operand to the word of the output that the first operand indexes. An index
-    /// past the end writes the last word.
+    /// Writes the second operand to the word of the output that the low 16 bits of the first
+    /// operand index. The output must have `MARKED_WORDS` words.
     StoreOutput,
     /// Marks the place where jumps to this label arrive.
     Label(Label),

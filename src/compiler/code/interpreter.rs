@@ -144,11 +144,11 @@ impl Interpreter {
                 Action::Input(at) => registers[*result as usize] = input[at as usize] as i64,
                 Action::Load(base) => registers[*result as usize] = memory[address(base)],
                 Action::Store(base) => memory[address(base)] = b,
-                Action::LoadTable => {
-                    let entry = &table[(a as usize).min(table.len() - 1)];
-                    registers[*result as usize] = entry.load(Relaxed).into();
-                }
-                Action::StoreOutput => out[(a as usize).min(out.len() - 1)] = b as u64,
+                Action::LoadTable => match usize::try_from(a).ok().and_then(|at| table.get(at)) {
+                    Some(entry) => registers[*result as usize] = entry.load(Relaxed).into(),
+                    None => break BAILED_OUT,
+                },
+                Action::StoreOutput => out[usize::from(a as u16)] = b as u64,
                 Action::Jump(step) => next = step as usize,
                 Action::JumpIf(step) if a != 0 => next = step as usize,
                 Action::JumpUnless(step) if a == 0 => next = step as usize,

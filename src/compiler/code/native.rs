@@ -1,22 +1,22 @@
 //! Compiles word code to machine code, through Cranelift.
 //!
 //! Each register becomes a Cranelift variable, and Cranelift builds the SSA form. The machine code
-//! is memory-safe whatever the word code says: every address is wrapped or clamped to its buffer,
+//! is memory-safe whatever the word code says: every address is wrapped round its buffer or tested,
 //! and no instruction can trap. So a mistake in the word code can give a wrong result, but cannot
 //! corrupt the process.
 
 use super::instructions::{
     Action, Instruction, Label, MOST_ITERATIONS, Operand, Operation, Register, WordCode,
 };
-use crate::engine::game::packing::{BAILED_OUT, FULL, RunReport, Status};
-use cranelift_codegen::ir::condcodes::IntCC;
+use crate::engine::game::packing::{BAILED_OUT, FULL, MARKED_WORDS, RunReport, Status};
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Value};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU16;
@@ -29,7 +29,7 @@ type Entry = unsafe extern "C" fn(
     memory: *mut i64,
     report: *mut RunReport,
     table: *const AtomicU16,
-    last_table_index: usize,
+    table_length: usize,
 );
 
 /// How many parameters an [`Entry`] has.
@@ -42,8 +42,8 @@ pub struct MachineCode {
     input_words: usize,
     /// The length of the memory that it wraps its addresses round.
     memory_words: usize,
-    /// Whether it clamps an index to the table or to the output. Neither may then be empty.
-    clamps_indices: bool,
+    /// How many words of output it may write without a test.
+    output_words: usize,
     /// The owner of the executable memory. The mutex only makes this type `Sync`.
     module: Mutex<Option<JITModule>>,
 }
@@ -82,7 +82,8 @@ impl MachineCode {
 
         let mut scratch = FunctionBuilderContext::new();
         let function = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let mut translator = CraneliftWriter::new(function, memory_words);
+        let reads_table = code.instructions.iter().any(|one| one.action == Action::LoadTable);
+        let mut translator = CraneliftWriter::new(function, memory_words, reads_table);
         code.instructions.iter().for_each(|instruction| translator.translate(instruction));
         translator.finish().finalize(module.target_config());
         if cfg!(debug_assertions)
@@ -99,16 +100,16 @@ impl MachineCode {
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
 
         let mut input_words = 0;
-        let mut clamps_indices = false;
+        let mut output_words = 0;
         for instruction in &code.instructions {
             match instruction.action {
                 Action::Input(index) => input_words = input_words.max(index as usize + 1),
-                Action::LoadTable | Action::StoreOutput => clamps_indices = true,
+                Action::StoreOutput => output_words = MARKED_WORDS,
                 _ => {}
             }
         }
         let module = Mutex::new(Some(module));
-        Some(Self { entry, input_words, memory_words, clamps_indices, module })
+        Some(Self { entry, input_words, memory_words, output_words, module })
     }
 
     /// Runs the program once. `memory` is the caller's own copy of `WordCode::memory`, which the
@@ -123,14 +124,13 @@ impl MachineCode {
     ) -> RunReport {
         assert!(input.len() >= self.input_words, "the input has each word that the code reads");
         assert!(memory.len() == self.memory_words, "the memory is as long as the code expects");
-        let can_clamp = !table.is_empty() && !out.is_empty();
-        assert!(!self.clamps_indices || can_clamp, "the table and the output are not empty");
+        assert!(out.len() >= self.output_words, "the output has each word that the code indexes");
         let out = out.as_mut_ptr_range();
-        let last_table_index = table.len().wrapping_sub(1);
         let mut report = RunReport::default();
-        // SAFETY: the code reads `input_words` words of input, keeps within the ends of the output
-        // and of the table, and wraps each address round `memory_words`. The assertions above show
-        // that the buffers are long enough for that.
+        // SAFETY: the code reads `input_words` words of input, indexes `output_words` words of
+        // output, otherwise keeps within the ends of the output and of the table, and wraps each
+        // address round `memory_words`. The assertions above show that the buffers are long enough
+        // for that.
         unsafe {
             (self.entry)(
                 input.as_ptr(),
@@ -139,7 +139,7 @@ impl MachineCode {
                 memory.as_mut_ptr(),
                 &raw mut report,
                 table.as_ptr(),
-                last_table_index,
+                table.len(),
             );
         }
         report
@@ -155,7 +155,7 @@ struct Parameters {
     memory: Value,
     report: Value,
     table: Value,
-    last_table_index: Value,
+    table_length: Value,
 }
 
 /// Translates word code to Cranelift's IR, one instruction at a time.
@@ -170,10 +170,19 @@ struct CraneliftWriter<'f> {
     labels: FxHashMap<Label, Block>,
     /// For each status, the block that ends the run with it. [`Self::finish`] fills these in.
     exits: Vec<(Status, Block)>,
+    /// The comparison behind each truth that has one, so that negating it costs nothing.
+    comparisons: FxHashMap<Value, (IntCC, Value, Value)>,
+    /// In a program that reads the table: the two conditions of each `and`.
+    conjunctions: Option<FxHashMap<Value, [Value; 2]>>,
+    /// The entries of the table, and the flags that are taken from them.
+    entries: FxHashSet<Value>,
+    /// Whether the code up to the next label seldom runs. Most options are in the table, so that
+    /// holds of the code which a jump on an entry's flags skips.
+    is_cold: bool,
 }
 
 impl<'f> CraneliftWriter<'f> {
-    fn new(mut function: FunctionBuilder<'f>, memory_words: usize) -> Self {
+    fn new(mut function: FunctionBuilder<'f>, memory_words: usize, reads_table: bool) -> Self {
         let first = function.create_block();
         function.append_block_params_for_function_params(first);
         function.switch_to_block(first);
@@ -185,7 +194,7 @@ impl<'f> CraneliftWriter<'f> {
             memory: values[3],
             report: values[4],
             table: values[5],
-            last_table_index: values[6],
+            table_length: values[6],
         };
         let next_output = function.declare_var(I64);
         let iterations = function.declare_var(I64);
@@ -201,6 +210,10 @@ impl<'f> CraneliftWriter<'f> {
             registers: FxHashMap::default(),
             labels: FxHashMap::default(),
             exits: Vec::new(),
+            comparisons: FxHashMap::default(),
+            conjunctions: reads_table.then(FxHashMap::default),
+            entries: FxHashSet::default(),
+            is_cold: false,
         }
     }
 
@@ -257,7 +270,16 @@ impl<'f> CraneliftWriter<'f> {
     /// Jumps to `block` if the condition's truth is `when`, or always if there is no condition.
     /// Translation goes on in a new block.
     fn branch(&mut self, condition: Option<Value>, when: bool, block: Block) {
+        // The conditions of a game of ints are easy to predict, so two branches are quicker than
+        // working out their conjunction.
+        let conjunction = |condition| self.conjunctions.as_ref()?.get(&condition).copied();
+        if let Some(both) = condition.and_then(conjunction).filter(|_| !when) {
+            return both.into_iter().for_each(|one| self.branch(Some(one), false, block));
+        }
         let onward = self.function.create_block();
+        if self.is_cold {
+            self.function.set_cold_block(onward);
+        }
         let [yes, no] = if when { [block, onward] } else { [onward, block] };
         match condition {
             Some(condition) => self.function.ins().brif(condition, yes, &[], no, &[]),
@@ -295,8 +317,28 @@ impl<'f> CraneliftWriter<'f> {
         };
         let operands: Vec<Value> = instruction.operands.iter().map(value).collect();
         let result = match instruction.action {
-            Action::Compute(operation) => self.compute(operation, operands[0], operands[1]),
-            Action::Select => self.function.ins().select(operands[0], operands[1], operands[2]),
+            Action::Compute(Operation::Xor)
+                if instruction.operands[1] == Operand::Constant(1)
+                    && let Some(&(how, a, b)) = self.comparisons.get(&operands[0]) =>
+            {
+                self.compare(how.complement(), a, b)
+            }
+            Action::Compute(operation) => {
+                let result = self.compute(operation, operands[0], operands[1]);
+                if operation == Operation::And && self.entries.contains(&operands[0]) {
+                    self.entries.insert(result);
+                }
+                result
+            }
+            Action::Select => {
+                let chosen = self.function.ins().select(operands[0], operands[1], operands[2]);
+                if let Some(conjunctions) = &mut self.conjunctions
+                    && instruction.operands[2] == Operand::Constant(0)
+                {
+                    conjunctions.insert(chosen, [operands[0], operands[1]]);
+                }
+                chosen
+            }
             Action::Copy => operands[0],
             Action::Input(at) => {
                 let input = self.parameters.input;
@@ -307,14 +349,18 @@ impl<'f> CraneliftWriter<'f> {
                 self.function.ins().load(I64, MemFlagsData::trusted(), address, 0)
             }
             Action::LoadTable => {
-                let Parameters { table, last_table_index, .. } = self.parameters;
+                let Parameters { table, table_length, .. } = self.parameters;
+                let index = operands[0];
+                let is_inside = self.compare(IntCC::UnsignedLessThan, index, table_length);
+                self.leave_if(Some(is_inside), false, BAILED_OUT);
+                let one = self.constant(1);
                 let function = &mut self.function;
-                let index = function.ins().umin(operands[0], last_table_index);
-                let bytes = function.ins().iadd(index, index);
+                let bytes = function.ins().ishl(index, one);
                 let address = function.ins().iadd(table, bytes);
                 // An aligned load cannot be torn by another thread's store.
-                let entry = function.ins().load(I16, MemFlagsData::trusted(), address, 0);
-                function.ins().uextend(I64, entry)
+                let entry = function.ins().uload16(I64, MemFlagsData::trusted(), address, 0);
+                self.entries.insert(entry);
+                entry
             }
             action => return self.act(action, &operands),
         };
@@ -333,14 +379,11 @@ impl<'f> CraneliftWriter<'f> {
                 self.function.ins().store(MemFlagsData::trusted(), operands[1], address, 0);
             }
             Action::StoreOutput => {
-                let Parameters { output_start: start, output_end: end, .. } = self.parameters;
-                let one = self.constant(1);
+                let start = self.parameters.output_start;
                 let three = self.constant(3);
                 let function = &mut self.function;
-                let room = function.ins().isub(end, start);
-                let words = function.ins().ushr(room, three);
-                let last = function.ins().isub(words, one);
-                let index = function.ins().umin(operands[0], last);
+                let low = function.ins().ireduce(I16, operands[0]);
+                let index = function.ins().uextend(I64, low);
                 let bytes = function.ins().ishl(index, three);
                 let address = function.ins().iadd(start, bytes);
                 function.ins().store(MemFlagsData::trusted(), operands[1], address, 0);
@@ -349,9 +392,12 @@ impl<'f> CraneliftWriter<'f> {
                 let block = self.label(label);
                 self.function.ins().jump(block, &[]);
                 self.function.switch_to_block(block);
+                self.is_cold = false;
             }
             Action::Jump(label) | Action::JumpIf(label) | Action::JumpUnless(label) => {
                 let block = self.label(label);
+                self.is_cold |= matches!(action, Action::JumpIf(_))
+                    && first.is_some_and(|flags| self.entries.contains(&flags));
                 self.branch(first, !matches!(action, Action::JumpUnless(_)), block);
             }
             Action::Require(status) | Action::Exit(status) => self.leave_if(first, false, status),
@@ -378,6 +424,14 @@ impl<'f> CraneliftWriter<'f> {
             }
             _ => unreachable!("every other action has a result"),
         }
+    }
+
+    /// The truth of a comparison, as a word.
+    fn compare(&mut self, how: IntCC, a: Value, b: Value) -> Value {
+        let holds = self.function.ins().icmp(how, a, b);
+        let truth = self.function.ins().uextend(I64, holds);
+        self.comparisons.insert(truth, (how, a, b));
+        truth
     }
 
     fn compute(&mut self, operation: Operation, a: Value, b: Value) -> Value {
@@ -413,8 +467,7 @@ impl<'f> CraneliftWriter<'f> {
                     O::Less => IntCC::SignedLessThan,
                     _ => IntCC::UnsignedLessThan,
                 };
-                let truth = ins.icmp(how, a, b);
-                self.function.ins().uextend(I64, truth)
+                self.compare(how, a, b)
             }
             O::Min => ins.smin(a, b),
             O::Max => ins.smax(a, b),

@@ -134,6 +134,29 @@ fn a_test_of_a_range_agrees_with_plain_comparisons() {
 }
 
 #[test]
+fn a_jump_bounds_a_difference_until_its_label() {
+    let mut code = CodeBuilder::default();
+    let [a, b, k] = [0, 1, 2].map(|at| code.input(at).within(0, 100));
+    let least_of = |code: &mut CodeBuilder, a: Word, b: Word| code.compute(Subtract, a, b).least;
+    let smaller = code.compute(Min, a, b);
+    let is_past = code.compute(Less, smaller, k);
+    let outer = code.jump_target();
+    code.jump_if(is_past, outer);
+    assert_eq!([least_of(&mut code, a, k), least_of(&mut code, b, k)], [0, 0]);
+    assert_eq!([least_of(&mut code, k, a), least_of(&mut code, a, b)], [-100, -100]);
+
+    let is_large = code.compute(Less, 6i64, b);
+    let inner = code.jump_target();
+    let jump = code.checkpoint();
+    code.jump_unless(is_large, inner);
+    assert_eq!(least_of(&mut code, b, Word::of(3)), 4);
+    assert!(code.if_convert(jump));
+    assert_eq!([least_of(&mut code, b, Word::of(3)), least_of(&mut code, a, k)], [-3, 0]);
+    code.place(outer);
+    assert_eq!(least_of(&mut code, a, k), -100);
+}
+
+#[test]
 fn masks_of_two_words_agree_with_wide_integers() {
     let rng = &mut Rng::with_seed(3);
     for _ in 0..300 {
@@ -236,11 +259,11 @@ fn a_listing_has_one_instruction_on_each_line() {
 mod native {
     use super::super::native::MachineCode;
     use super::*;
-    use crate::engine::game::packing::FULL;
+    use crate::engine::game::packing::{FULL, MARKED_WORDS};
     use std::sync::atomic::AtomicU16;
 
     /// A loop of random operations, which uses each kind of instruction.
-    fn random_program(rng: &mut Rng) -> WordCode {
+    fn random_program(rng: &mut Rng, stores_output: bool) -> WordCode {
         let mut code = CodeBuilder::default();
         let mut words = vec![code.input(0), code.input(1), Word::of(awkward(rng))];
         let address = code.reserve(4);
@@ -263,10 +286,22 @@ mod native {
                 Some(&operation) => code.compute(operation, a, b),
                 None => {
                     code.store(address, index, b);
-                    code.store_output(c, a);
+                    if stores_output {
+                        code.store_output(c, a);
+                    }
                     let stored = code.load(address, Word::ONE, super::super::WordBounds::ANY);
                     let constant = code.lookup(index, &[7, -2, 5, 0].map(Some));
-                    let entry = code.load_table(b);
+                    let is_rare = code.compute(Equal, b, -1i64);
+                    let place = code.select(is_rare, b, index);
+                    let entry = code.load_table(place);
+                    let is_odd = code.and(entry, 1i64);
+                    let is_small = code.compute(Less, a, c);
+                    let is_large = code.not(is_small);
+                    let both = code.select(is_large, is_odd, Word::ZERO);
+                    let skip = code.jump_target();
+                    code.jump_unless(both, skip);
+                    code.store(address, Word::ONE, c);
+                    code.place(skip);
                     let truth = code.compute(Less, constant, entry);
                     code.select(truth, stored, entry)
                 }
@@ -285,16 +320,17 @@ mod native {
     #[test]
     fn machine_code_does_as_the_interpreter_does() {
         let rng = &mut Rng::with_seed(4);
-        let table = [3, 0, u16::MAX].map(AtomicU16::new);
+        let table = [3, 0, u16::MAX, 8].map(AtomicU16::new);
         let mut statuses = Vec::new();
-        for _ in 0..40 {
-            let code = random_program(rng);
+        for stores_output in [false, true].repeat(20) {
+            let code = random_program(rng, stores_output);
             let Some(compiled) = MachineCode::compile(&code) else { return };
             let mut interpreter = Interpreter::new(&code);
             let mut memory = code.memory.clone();
             for _ in 0..50 {
                 let input = [(); 2].map(|()| awkward(rng) as u64);
-                let mut native_out = vec![0; rng.usize(20..60)];
+                let room = if stores_output { MARKED_WORDS } else { rng.usize(20..60) };
+                let mut native_out = vec![0; room];
                 let mut interpreted_out = native_out.clone();
                 let report = compiled.run(&input, &table, &mut native_out, &mut memory);
                 assert_eq!(report, interpreter.run(&input, &table, &mut interpreted_out), "{code}");

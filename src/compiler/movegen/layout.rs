@@ -11,6 +11,7 @@
 use super::slots::KeySlot;
 use crate::compiler::code::Operation::{Add, Divide, Multiply, ShiftLeft, ShiftRight, Subtract};
 use crate::compiler::code::{CodeBuilder, Word, WordBounds};
+use crate::engine::game::axes::{Axes, Axis};
 use crate::engine::game::packing::{KeySpace, WIDEST_KEY, WideKey};
 use crate::language::value::Value;
 
@@ -41,6 +42,18 @@ fn as_digit(word: Word, radix: u128) -> Word {
     i64::try_from(radix - 1).map_or(word, |most| word.within(0, most))
 }
 
+/// Adds the least value and the size of each digit of a slot. It fails unless they are all ints or
+/// bools.
+fn add_ranges(slot: &KeySlot, ranges: &mut Vec<(i64, u64)>) -> Option<()> {
+    match slot {
+        KeySlot::Int { least, most } => ranges.push((*least, most.abs_diff(*least) + 1)),
+        KeySlot::Choice(values) if values[..] == [false.into(), true.into()] => ranges.push((0, 2)),
+        KeySlot::Tuple(parts) => parts.iter().try_for_each(|part| add_ranges(part, ranges))?,
+        _ => return None,
+    }
+    Some(())
+}
+
 impl Layout {
     /// The layout for some slots, or `None` if its keys would be too wide.
     pub fn new(slots: Vec<KeySlot>, has_turn: bool) -> Option<Self> {
@@ -53,10 +66,14 @@ impl Layout {
         if is_mixed_radix {
             // Walking down a column of a table with a stride of a power of two defeats the
             // processor's cache. So each long row is padded to an odd number of cache lines, each
-            // of which holds 32 entries. The first digit counts the rows themselves, and needs no
-            // padding.
-            for radix in radices.iter_mut().skip(1).filter(|radix| **radix > 128) {
-                *radix = (*radix + 32).next_multiple_of(64) - 32;
+            // of which holds 32 entries. That would waste too much on a shorter row, which is only
+            // made odd. The first digit counts the rows themselves, and needs no padding.
+            for radix in radices.iter_mut().skip(1) {
+                match *radix {
+                    ..64 => {}
+                    64..=256 => *radix |= 1,
+                    _ => *radix = (*radix + 32).next_multiple_of(64) - 32,
+                }
             }
         }
         radices.push(turn_radix);
@@ -82,7 +99,16 @@ impl Layout {
             let bits: usize = self.radices.iter().map(|&radix| bits_for(radix)).sum();
             (bits, 1u64.checked_shl(bits as u32))
         };
-        KeySpace { bits, count, is_numeric: self.is_numeric(), has_turn: self.has_turn() }
+        let axes = if self.is_mixed_radix { self.axes() } else { None };
+        KeySpace { bits, count, is_numeric: self.is_numeric(), has_turn: self.has_turn(), axes }
+    }
+
+    /// The axes of a layout in mixed radix, if its digits are all ints or bools.
+    fn axes(&self) -> Option<Axes> {
+        let mut ranges = Vec::new();
+        self.slots.iter().try_for_each(|slot| add_ranges(slot, &mut ranges))?;
+        let axis = |((least, size), (stride, _))| Axis { least, size, stride };
+        Axes::new(&ranges.into_iter().zip(self.weights()).map(axis).collect::<Vec<_>>())
     }
 
     /// The lowest bit and the width of each digit, in a layout of bit fields.
@@ -159,7 +185,9 @@ impl Layout {
         let mut digits = Vec::new();
         if self.is_mixed_radix {
             let mut rest = key[0];
-            for (weight, radix) in self.weights() {
+            // No key has a digit in the padding of its radix.
+            let unpadded = self.slots.iter().flat_map(KeySlot::radices).chain([2]);
+            for ((weight, radix), unpadded) in self.weights().zip(unpadded) {
                 rest = as_digit(rest, (weight * radix).into());
                 let digit = if weight.is_power_of_two() {
                     code.compute(ShiftRight, rest, weight.ilog2() as usize)
@@ -168,7 +196,7 @@ impl Layout {
                 };
                 let used = code.compute(Multiply, digit, weight as i64);
                 rest = code.compute(Subtract, rest, used);
-                digits.push(digit);
+                digits.push(as_digit(digit, unpadded));
             }
         } else {
             for ((start, width), &radix) in self.bit_fields().zip(&self.radices) {
@@ -185,6 +213,10 @@ impl Layout {
             }
         }
         digits.pop();
+        if self.is_mixed_radix {
+            // The keys of the options can then reuse these sums. Any that they do not is dead code.
+            self.join(&digits, 1, code);
+        }
         digits
     }
 
@@ -193,10 +225,17 @@ impl Layout {
         assert_eq!(digits.len() + 1, self.radices.len(), "there is each digit but the turn");
         let mut key = vec![Word::ZERO; width];
         if self.is_mixed_radix {
-            for (&digit, (weight, _)) in digits.iter().zip(self.weights()) {
-                let term = code.compute(Multiply, digit, weight as i64);
+            // The constant parts of the digits are added last, and all at once.
+            let mut offset = 0i64;
+            let mut count = 1;
+            for (&digit, (weight, radix)) in digits.iter().zip(self.weights()) {
+                let (variable, constant) = code.without_constant(digit);
+                let term = code.compute(Multiply, variable, weight as i64);
                 key[0] = code.compute(Add, key[0], term);
+                offset = offset.wrapping_add(constant.wrapping_mul(weight as i64));
+                count = count.max(weight * radix);
             }
+            key[0] = as_digit(code.compute(Add, key[0], offset), count.into());
             return key;
         }
         for (&digit, (start, bits)) in digits.iter().zip(self.bit_fields()) {

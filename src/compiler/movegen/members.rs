@@ -124,8 +124,13 @@ pub fn key_ranges(layouts: &[Layout]) -> (Vec<KeyRange>, KeySpace) {
     let is_numeric = spaces.iter().all(|space| space.is_numeric);
     let widest = spaces.iter().map(|space| space.bits).max().unwrap_or(0);
     let tag_bits = bits_for(spaces.len() as u128);
-    let together =
-        |bits: usize, count: Option<u64>| KeySpace { bits, count, is_numeric, ..spaces[0] };
+    let together = |bits: usize, count: Option<u64>| KeySpace {
+        bits,
+        count,
+        is_numeric,
+        axes: None,
+        ..spaces[0]
+    };
     if is_numeric && widest + tag_bits < 64 {
         let mut end = 0;
         let range = |space: &KeySpace| {

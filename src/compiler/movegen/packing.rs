@@ -51,7 +51,9 @@ impl LayoutPacking {
             Layout::new(member.slots.clone(), has_turn).ok_or_else(|| too_wide(member))
         };
         let layouts: Vec<Layout> = members.iter().map(layout).collect::<Result<_, _>>()?;
-        let (ranges, keys) = key_ranges(&layouts);
+        let (ranges, mut keys) = key_ranges(&layouts);
+        // The facts of a frame do not hold at every point of a box.
+        keys.axes = keys.axes.filter(|_| members[0].game.facts().are_general());
         Ok(Self { members, layouts, ranges, keys, purpose, shortcuts, digits: Vec::new() })
     }
 

@@ -15,7 +15,8 @@ use crate::compiler::code::Operation::{Add, Less, Multiply, ShiftLeft, Subtract,
 use crate::compiler::code::{CodeBuilder, Word, WordVariable};
 use crate::compiler::stage::{Staged, Stager, Staging};
 use crate::engine::game::packing::{FULL, MARKS, SOLVED, header};
-use crate::language::ir::{LoweredMove, Yield};
+use crate::language::ir::{Clause, Expr, LoweredMove, Op, Yield};
+use crate::language::value::Value;
 
 /// The index of the input that follows a scan's key. It is the *stamp*: the word that the scan
 /// writes to mark a nimber as that of some option.
@@ -45,6 +46,26 @@ fn size_estimate(value: &Staged, code: &mut CodeBuilder) -> Word {
     terms.into_iter().fold(Word::ZERO, |total, term| code.compute(Add, total, term))
 }
 
+/// The number of members of a collection, if it is constant.
+fn constant_length(source: &Expr) -> Option<usize> {
+    if let Some((Op::Range, [first, last])) = source.as_applied() {
+        let gap = last.as_constant()?.int().checked_sub(first.as_constant()?.int())?;
+        return usize::try_from(gap).ok()?.checked_add(1);
+    }
+    match source.as_constant()? {
+        Value::List(members) | Value::Set(members) => Some(members.len()),
+        _ => None,
+    }
+}
+
+/// Whether every loop of some move lines is constant, and has at most `most` members.
+fn has_only_short_loops(lines: &[LoweredMove], most: usize) -> bool {
+    lines.iter().flat_map(|line| &line.clauses).all(|clause| match clause {
+        Clause::For(_, source) => constant_length(source).is_some_and(|length| length <= most),
+        _ => true,
+    })
+}
+
 impl GeneratorWriter<'_> {
     pub fn write_for_parts(self, stager: &mut Stager<'_>) -> Staging<()> {
         self.write(stager, |stager, digits| match self.kind {
@@ -60,6 +81,14 @@ impl GeneratorWriter<'_> {
     }
 
     fn expand_part(self, stager: &mut Stager<'_>, digits: &[Word]) -> Staging<()> {
+        // In an unrolled loop, each option's key is a constant away from the position's. That is
+        // quicker than a loop over the bits of a mask.
+        let lines = &self.game.rules.sides[self.player].moves;
+        if self.game.layout.is_numeric()
+            && has_only_short_loops(lines, stager.nesting.longest_unrolled)
+        {
+            stager.allows_bit_parallel = false;
+        }
         self.game.test_requirements_unless_split(stager, digits)?;
         let has_ended = self.has_ended(stager)?;
         let goes_on = stager.code.not(has_ended);

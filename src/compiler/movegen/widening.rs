@@ -27,9 +27,28 @@ const MOVES_TO_LOOK_AHEAD: usize = 40;
 /// One more member then serves for all other ints in those fields, by holding them in its keys.
 const MOST_SPECIALISATIONS: usize = 3;
 
+/// With this many keys, a direct table takes 2 MB.
+const KEYS_OF_A_LARGE_BOX: u128 = 1 << 20;
+
 /// Widens each slot until it has room for its field.
 pub fn make_room(slots: &mut [KeySlot], fields: &[Value]) -> Result<(), Unsupported> {
-    slots.iter_mut().zip(fields).try_for_each(|(slot, field)| slot.make_room(field, true))
+    widen_slots(slots, fields, true)
+}
+
+/// See [`KeySlot::make_room`] for the `margin`.
+fn widen_slots(slots: &mut [KeySlot], fields: &[Value], margin: bool) -> Result<(), Unsupported> {
+    slots.iter_mut().zip(fields).try_for_each(|(slot, field)| slot.make_room(field, margin))
+}
+
+/// Whether a slot has room for just one int.
+fn is_one_int(slot: &KeySlot) -> bool {
+    matches!(slot, KeySlot::Int { least, most } if least == most)
+}
+
+/// Whether some slots are of ints, and have so many keys that a margin would waste much memory.
+fn is_large_box(slots: &[KeySlot]) -> bool {
+    let keys = || slots.iter().flat_map(KeySlot::radices).fold(1, u128::saturating_mul);
+    slots.iter().all(KeySlot::is_numeric) && keys() >= KEYS_OF_A_LARGE_BOX
 }
 
 /// Makes room for the positions that a game's move generators may have to encode.
@@ -53,8 +72,27 @@ fn ignore_errors_in_rules<T>(result: Result<T, Failure>) -> Result<(), Stop> {
 
 impl Widener<'_> {
     /// Makes room for both players' options of a position.
+    ///
+    /// A field such as "the last amount taken" starts with one value, and often shows its whole
+    /// range in the first options. So in a large box of ints, its first widening has no margin.
     pub fn cover_position(&mut self, position: &Term) -> Result<(), Stop> {
-        let cover = |player: Player| self.cover_options(position, player).map(drop);
+        if let [only] = &self.members[..]
+            && is_large_box(&only.slots)
+            && only.slots.iter().any(is_one_int)
+        {
+            let before = only.clone();
+            self.cover_both_sides(position, false)?;
+            let mut slots = before.slots.iter().zip(&self.members[0].slots);
+            if slots.all(|(old, new)| old == new || is_one_int(old)) {
+                return Ok(());
+            }
+            self.members = vec![before];
+        }
+        self.cover_both_sides(position, true)
+    }
+
+    fn cover_both_sides(&mut self, position: &Term, margin: bool) -> Result<(), Stop> {
+        let cover = |player: Player| self.cover_options(position, player, margin).map(drop);
         ignore_errors_in_rules(Player::BOTH.into_iter().try_for_each(cover))
     }
 
@@ -67,7 +105,7 @@ impl Widener<'_> {
         let budget = self.budget;
         let play = || {
             for _ in 0..MOVES_TO_LOOK_AHEAD {
-                let Some(option) = self.cover_options(&position, mover)? else { break };
+                let Some(option) = self.cover_options(&position, mover, true)? else { break };
                 position = option;
                 mover = mover.other();
             }
@@ -78,15 +116,20 @@ impl Widener<'_> {
 
     /// Makes room for a position, for one player's options, and for what the `assume` lines say
     /// that those are equal to. Returns one of the options, chosen arbitrarily but repeatably.
-    fn cover_options(&mut self, position: &Term, mover: Player) -> Result<Option<Term>, Failure> {
+    fn cover_options(
+        &mut self,
+        position: &Term,
+        mover: Player,
+        margin: bool,
+    ) -> Result<Option<Term>, Failure> {
         let moves = position.moves(mover, self.budget)?;
         for game in moves.iter().map(|step| &step.result).chain([position]) {
             self.budget.spend(self.members[0].slots.len())?;
-            self.cover_sum(game)?;
+            self.cover_sum(game, margin)?;
             if self.members[0].game.facts().has_assumptions() {
                 for part in game.summands().filter_map(|summand| summand.1.as_position()) {
                     for claim in part.claims(self.budget)? {
-                        self.cover_sum(&claim.equal)?;
+                        self.cover_sum(&claim.equal, margin)?;
                     }
                 }
             }
@@ -115,7 +158,7 @@ impl Widener<'_> {
 
     /// Makes room for each position in a sum, and for its parts and its symmetric images. A
     /// position that cannot be given room leaves the slots as they were.
-    fn cover_sum(&mut self, game: &Term) -> Result<(), Stop> {
+    fn cover_sum(&mut self, game: &Term, margin: bool) -> Result<(), Stop> {
         for position in game.summands().filter_map(|summand| summand.1.as_position()) {
             let Some(index) = self.member_for(&**position)? else { continue };
             let game = self.members[index].game.clone();
@@ -125,9 +168,9 @@ impl Widener<'_> {
             {
                 // A generator encodes a position both before and after sorting it.
                 let mut wider = self.members[index].slots.clone();
-                let fits_unsorted = make_room(&mut wider, &fields).is_ok();
+                let fits_unsorted = widen_slots(&mut wider, &fields, margin).is_ok();
                 game.facts().sort(&mut fields);
-                if fits_unsorted && make_room(&mut wider, &fields).is_ok() {
+                if fits_unsorted && widen_slots(&mut wider, &fields, margin).is_ok() {
                     self.members[index].slots = wider;
                 }
             }

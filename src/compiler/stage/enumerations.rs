@@ -20,6 +20,26 @@ const MOST_CHOSEN: i64 = 6;
 /// The room for the divisors of a number up to its square root. A number with more is a bail-out.
 const MOST_SMALL_DIVISORS: usize = 1 << 10;
 
+/// The divisors of numbers up to this one are looked up. Their table has about 80,000 entries.
+const LARGEST_WITH_TABLED_DIVISORS: i64 = 1 << 13;
+
+/// The divisors of 1, then those of 2, and so on up to `most`, by a sieve. The first list has the
+/// index in the second at which each number's divisors end, with an entry for 0.
+fn divisor_table(most: usize) -> [Vec<Option<i64>>; 2] {
+    let multiples = |divisor: usize| (divisor..=most).step_by(divisor);
+    let mut next = vec![0; most + 2];
+    (1..=most).flat_map(multiples).for_each(|multiple| next[multiple + 1] += 1);
+    (1..next.len()).for_each(|number| next[number] += next[number - 1]);
+    let mut divisors = vec![None; next[most + 1]];
+    for divisor in 1..=most {
+        for multiple in multiples(divisor) {
+            divisors[next[multiple]] = Some(divisor as i64);
+            next[multiple] += 1;
+        }
+    }
+    [next[..=most].iter().map(|&end| Some(end as i64)).collect(), divisors]
+}
+
 impl<'a> Stager<'a> {
     /// Whether [`Self::enumerate`] has a loop for a built-in on these operands. If not, the
     /// collection may still be tabulated.
@@ -77,10 +97,32 @@ impl<'a> Stager<'a> {
         }
     }
 
-    /// Visits the divisors of `n` in increasing order. Trial division finds those up to the
-    /// square root, and each of the others is `n` divided by one of them.
+    /// Visits the divisors of `n` in increasing order, from a table.
+    fn each_tabled_divisor(&mut self, n: Word, visit: &mut MemberVisitor<'_, 'a>) -> Staging<()> {
+        let [ends, divisors] = divisor_table(n.most as usize);
+        self.budget.spend(divisors.len() / 32)?;
+        let previous = self.code.compute(Subtract, n, 1i64);
+        let first = self.code.lookup(previous, &ends);
+        let end = self.code.lookup(n, &ends);
+        let last = self.code.compute(Subtract, end, 1i64);
+        // A number has at most twice as many divisors as its square root.
+        let iterations = self.nesting.iterations.saturating_mul(2 * n.most.isqrt() as usize);
+        self.each_int(first, last, &mut |stager, at| {
+            let divisor = stager.code.lookup(at, &divisors);
+            stager.nested(
+                |nesting| nesting.iterations = nesting.iterations.min(iterations),
+                |stager| visit(stager, Staged::int(divisor)),
+            )
+        })
+    }
+
+    /// Visits the divisors of `n` in increasing order. Unless it is small, trial division finds
+    /// those up to the square root, and each of the others is `n` divided by one of them.
     fn each_divisor(&mut self, n: Word, visit: &mut MemberVisitor<'_, 'a>) -> Staging<()> {
         let n = self.code.require_within(n, 1, EXACT_ROOTS - 1);
+        if n.most <= LARGEST_WITH_TABLED_DIVISORS {
+            return self.each_tabled_divisor(n, visit);
+        }
         let root = self.code.unary(Isqrt, n);
         let address = self.code.reserve(MOST_SMALL_DIVISORS);
         let count = self.code.variable(Word::ZERO);

@@ -110,6 +110,22 @@ impl Kernels {
         ids.filter(move |&id| self[id].last_case >= first_case.max(1))
     }
 
+    /// Notes that the present case has asked about a kernel's family.
+    #[inline(always)]
+    pub fn note_use(&mut self, id: KernelId) {
+        let entry = &mut self.entries[id as usize];
+        self.cases_overlap |= entry.profile.boardless && entry.last_case != self.case;
+        entry.last_case = self.case;
+        if entry.has_warnings || entry.traits.assumes {
+            self.to_warn_of.insert(id);
+        }
+        if let Some(sample) = &mut entry.sample
+            && !std::mem::replace(&mut sample.awaits_test, true)
+        {
+            self.to_test.push(id);
+        }
+    }
+
     /// Forgets which keys lead to cycles, so that the next walk finds a cycle's whole line of play.
     pub fn forget_cycles(&mut self) {
         self.entries.iter_mut().for_each(|entry| entry.loopy = KeyTable::default());
@@ -184,17 +200,7 @@ impl Boxed<'_> {
                 id
             }
         };
-        let entry = &mut kernels.entries[id as usize];
-        kernels.cases_overlap |= entry.profile.boardless && entry.last_case != case;
-        entry.last_case = case;
-        if entry.has_warnings || entry.traits.assumes {
-            kernels.to_warn_of.insert(id);
-        }
-        if let Some(sample) = &mut entry.sample
-            && !std::mem::replace(&mut sample.awaits_test, true)
-        {
-            kernels.to_test.push(id);
-        }
+        kernels.note_use(id);
         Ok(id)
     }
 

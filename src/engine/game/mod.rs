@@ -13,6 +13,7 @@
 //! A *key* is a position encoded in machine words. The *boxed* solvers can play any game. The
 //! *packed* ones are quicker, but need rules that can be compiled.
 
+pub mod axes;
 mod compound;
 mod effect;
 mod failure;

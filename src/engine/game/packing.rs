@@ -9,6 +9,7 @@
 //! generator may bail out at any position. The game's [`Kernel`](super::Kernel) then takes over,
 //! and it is the kernel that reports any error in the rules.
 
+use super::axes::Axes;
 use super::play::Play;
 use super::position::Position;
 use super::term::Term;
@@ -97,10 +98,12 @@ pub mod header {
 /// position's nimber in its lower bits.
 pub const SOLVED: u32 = 1 << 15;
 
-/// The index in the output at which a [scan](MoveGenerators::scan) marks the nimber 0. The words
-/// before it are room for one record. A mark that would fall beyond the output goes to its last
-/// word.
-pub const MARKS: usize = 2;
+/// The index in the output at which a [scan](MoveGenerators::scan) marks the nimber 0. So a payload
+/// is the index of its own mark.
+pub const MARKS: usize = SOLVED as usize;
+
+/// The length of the output of a scan that marks nimbers. It has a word for every payload.
+pub const MARKED_WORDS: usize = 1 << u16::BITS;
 
 /// The result of one run of a move generator, and what it cost. Native code fills in the fields by
 /// their offsets.
@@ -120,7 +123,7 @@ pub struct RunReport {
 /// A compiled function from a key to records.
 pub trait MoveGenerator: Send {
     /// Writes the records for `key` at the start of `out`. Only a scan reads `table`, which holds a
-    /// payload for each key and must then not be empty.
+    /// payload for each key.
     fn run(&mut self, key: &[u64], table: &[AtomicU16], out: &mut [u64]) -> RunReport;
 
     /// A copy for another thread.
@@ -221,6 +224,9 @@ pub struct KeySpace {
     pub is_numeric: bool,
     /// Whether the lowest bit of a key says who is to move.
     pub has_turn: bool,
+    /// If the keys are the points of a box, its axes: one for each int or bool in the fields that
+    /// moves change. A wider packing gives each axis the same meaning.
+    pub axes: Option<Axes>,
 }
 
 /// An encoding of some of a game's positions as keys, from which move generators can be compiled.

@@ -79,6 +79,10 @@ shortcuts! {
     Linking = "linking",
     /// Index a table directly by its packed keys, where they are few.
     DirectTable = "direct-table",
+    /// Answer a small question about a game of ints from its direct table, with no race.
+    ShortWay = "short-way",
+    /// Where play in a game of ints goes round, analyse 64 positions at a time.
+    ShiftGraph = "shift-graph",
     /// Find a nimber by a search, which need not visit every position.
     NimberSearch = "nimber-search",
     /// Order the moves of a search by counting replies and looking for threats.

@@ -7,10 +7,11 @@
 //! and the results in the old table are migrated to the new one.
 
 use super::PackedHalt;
+use super::short::{ShortAnswer, or_given_up};
 use super::solver::{AnySolver, Job, Method, Resources, Start};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stop};
 use crate::base::wording::counted;
-use crate::engine::game::packing::Packing;
+use crate::engine::game::packing::{KeySpace, Packing};
 use crate::engine::game::{Kernel, Position, Shortcut, Shortcuts, Term};
 use crate::theory::Player;
 
@@ -26,6 +27,13 @@ const MOST_INSTANCES: usize = 8;
 const FIRST_TICKS_TO_COMPILE: u64 = 120_000;
 const GROWTH_OF_TICKS_TO_COMPILE: u64 = 4;
 
+/// A game of ints gets a direct table from the start if it has at most this many keys. Its scans
+/// are several times quicker than hashing, and the table takes at most 32 MB.
+const KEYS_INDEXED_AT_ONCE: usize = 1 << 24;
+
+/// After a widening, a table stays direct if it grows by at most this factor.
+const GROWTH_OF_A_DIRECT_TABLE: usize = 8;
+
 /// One packing and its solver. `R` is whatever the owner records about the instance.
 pub struct Instance<R> {
     pub record: R,
@@ -36,6 +44,9 @@ pub struct Instance<R> {
     to_migrate: Option<(Box<dyn Packing>, AnySolver)>,
     pub widenings: u32,
     ticks_to_compile: u64,
+    /// Whether its game has `assume` lines. They are tested on samples of the table, and a direct
+    /// table that is nearly empty gives none.
+    is_sampled: bool,
     /// It has bailed out, and will not be used again.
     is_retired: bool,
     /// The expansions that its solvers have made.
@@ -63,6 +74,61 @@ impl<R> Instance<R> {
     /// How many symmetries the compiled rules apply, with the identity.
     pub fn symmetries(&self) -> usize {
         self.solver.as_ref().map_or(1, |solver| solver.generators().compiled.symmetries)
+    }
+
+    /// Whether it scans a direct table, as only a game of ints can.
+    pub fn is_dense(&self) -> bool {
+        matches!(&self.solver, Some(AnySolver::One(solver))
+            if solver.table.is_direct() && solver.worker.generators.compiled.scan.is_some())
+    }
+
+    /// Whether a search on its present keys has met a cycle.
+    #[inline(always)]
+    pub fn has_met_a_cycle(&self) -> bool {
+        matches!(&self.solver, Some(AnySolver::One(solver)) if solver.search.has_met_a_cycle)
+    }
+
+    /// The serial number of its solver, if that has keys of one word.
+    #[inline(always)]
+    pub fn serial(&self) -> Option<u64> {
+        if let Some(AnySolver::One(solver)) = &self.solver { Some(solver.serial) } else { None }
+    }
+
+    pub fn key_space(&self) -> KeySpace {
+        self.packing.key_space()
+    }
+
+    /// The position of a key of one word.
+    pub fn position(&self, key: u64) -> Term {
+        self.packing.position(&super::widen(&[key])).0
+    }
+
+    /// The key of a position, if the keys have one word and hold it.
+    pub fn short_key(&mut self, position: &dyn Position, mover: Player) -> Option<u64> {
+        Some(self.packing.key(position, mover)?[0])
+    }
+
+    /// The answer for a key, if the instance [is dense](Self::is_dense) and that takes little work.
+    /// `draws` says whether an ending of the game is a draw.
+    #[inline(always)]
+    pub fn answer_shortly(
+        &mut self,
+        key: u64,
+        draws: bool,
+        budget: &Budget,
+    ) -> Result<Option<ShortAnswer>, Stop> {
+        let Some(solver) = self.solver.as_mut().and_then(AnySolver::scanning) else {
+            return Ok(None);
+        };
+        Ok(match self.method {
+            Method::Search(_) => {
+                or_given_up(solver.short_verdict(key, draws, budget))?.map(ShortAnswer::Verdict)
+            }
+            Method::Nimbers { .. } => {
+                or_given_up(solver.short_nimber(key, budget))?.map(ShortAnswer::Nimber)
+            }
+            _ => None,
+        })
     }
 
     pub fn retire(&mut self) {
@@ -150,7 +216,18 @@ impl<R> Instance<R> {
             let compiled = compiled.map_err(|_| PackedHalt::BailedOut)?;
             let solver = AnySolver::new(self.method, compiled, keys, shortcuts, budget)?;
             let solver = self.solver.insert(solver);
-            if let Some((old_packing, old)) = self.to_migrate.take() {
+            let mut to_migrate = self.to_migrate.take();
+            if let Some(scanning) = solver.scanning()
+                && !self.is_sampled
+                && !matches!(self.method, Method::Detour(_))
+            {
+                let old = to_migrate.as_mut().and_then(|(_, old)| old.scanning());
+                let grown = old.map_or(0, |old| GROWTH_OF_A_DIRECT_TABLE * old.table.direct.len());
+                scanning.table.make_direct(grown.max(KEYS_INDEXED_AT_ONCE), budget)?;
+            }
+            if let Some((old_packing, old)) = to_migrate
+                && !solver.copy_rows(&old, budget)?
+            {
                 for (key, payload) in (0..old.places()).filter_map(|place| old.entry(place)) {
                     budget.tick()?;
                     if let Some(key) = self.packing.adopt(&*old_packing, &key) {
@@ -222,6 +299,7 @@ impl<R> Instances<R> {
                 to_migrate: None,
                 widenings: 0,
                 ticks_to_compile: FIRST_TICKS_TO_COMPILE,
+                is_sampled: position.traits().assumes,
                 is_retired: false,
                 expansions: 0,
             });
@@ -232,6 +310,12 @@ impl<R> Instances<R> {
     /// The instance that [`Self::holding`] last gave, unless it has retired.
     pub fn last_used(&mut self) -> Option<&mut Instance<R>> {
         self.0.last_mut().filter(|instance| !instance.is_retired)
+    }
+
+    /// The instance that was used last of those that pass a test.
+    #[inline(always)]
+    pub fn find(&mut self, test: impl Fn(&Instance<R>) -> bool) -> Option<&mut Instance<R>> {
+        self.0.iter_mut().rfind(|instance| test(instance))
     }
 
     /// For `--stats`: the keys of the last instance that was compiled.

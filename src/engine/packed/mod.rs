@@ -13,7 +13,9 @@
 //! | `generators` | Runs the move generators, and pays for their work in ticks |
 //! | `positions`, `parts` | The spaces of whole positions and of parts |
 //! | `dense` | The full mex on a table that is indexed by the keys |
+//! | `shift_graph` | Retrograde analysis of a game of ints, on 64 positions at a time |
 //! | `winner`, `jobs` | The jobs, each of which runs one algorithm on one of those spaces |
+//! | `short`, `short_search` | Answers that need little more than a direct table holds |
 //! | `summand` | The compiled rules of one summand of a simulated game, with no table |
 
 mod dense;
@@ -22,6 +24,9 @@ mod instance;
 mod jobs;
 mod parts;
 mod positions;
+mod shift_graph;
+mod short;
+mod short_search;
 mod solver;
 mod summand;
 mod winner;
@@ -29,6 +34,7 @@ mod winner;
 pub use generators::Meter;
 pub use instance::{Instance, Instances};
 pub use jobs::{CanonicalForm, CountPositions, Decide, IsZero, LengthBy, Nimber, PointsWithin};
+pub use short::ShortAnswer;
 pub use solver::{Job, Method, Resources};
 pub use summand::{Header, PackedSummand};
 pub use winner::{LosesWithoutReturn, WhoWins};

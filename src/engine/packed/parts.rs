@@ -119,7 +119,7 @@ impl<const N: usize> PartSpace for FormParts<'_, N> {
 /// What a space of nimbers keeps between one turn and the next.
 #[derive(Default)]
 pub struct NimberScratch {
-    dense: DenseMex,
+    pub dense: DenseMex,
     nim_sums: Vec<u64>,
 }
 
@@ -133,7 +133,7 @@ pub struct NimberParts<'a, const N: usize> {
 /// Given a record that holds a nimber or an integer: whether it is a nimber small enough for a
 /// table's payload. The integer 0 counts as the nimber 0.
 #[inline(always)]
-fn is_small_nimber(header: u64, word: u64) -> bool {
+pub fn is_small_nimber(header: u64, word: u64) -> bool {
     word < SOLVED.into() && (header & NIMBER != 0 || word == 0)
 }
 
@@ -237,11 +237,9 @@ impl<const N: usize> NimberSpace for NimberParts<'_, N> {
     }
 
     fn solve_directly(&mut self, key: &[u64; N]) -> Result<bool, PackedHalt> {
-        let Generators { compiled, meter, .. } = &mut *self.generators;
-        let Some([scan, _]) = compiled.scan.as_mut().filter(|_| self.table.is_direct()) else {
+        if self.generators.compiled.scan.is_none() || !self.table.is_direct() {
             return Ok(false);
-        };
-        self.scratch.dense.solve(key[0], &mut **scan, &self.table.direct, meter, self.budget)?;
-        Ok(true)
+        }
+        self.scratch.dense.solve(key[0], self.generators, &self.table.direct, u64::MAX, self.budget)
     }
 }

@@ -23,6 +23,9 @@ use crate::engine::tables::{Bounds, PackedTable};
 use crate::theory::{Player, Store};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// A tick of copying one direct table to another covers this many entries.
+const ENTRIES_COPIED_PER_TICK: usize = 64;
+
 /// What the keys of a solver stand for, and what its table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Method {
@@ -104,6 +107,8 @@ pub struct Solver<const N: usize> {
     pub(super) serial: u64,
     pub(super) table: PackedTable<N>,
     pub(super) rules: SearchRules,
+    /// Whether retrograde analysis may give way to a shift graph.
+    pub(super) may_shift: bool,
     pub(super) worker: Worker<N>,
     pub(super) search: SearchState<N>,
     pub(super) minimax: Minimax<[u64; N], ()>,
@@ -131,6 +136,7 @@ impl<const N: usize> Solver<N> {
             serial: SOLVERS_MADE.fetch_add(1, Relaxed),
             table: PackedTable::new(method.payload_bits(), key_count, budget)?,
             rules: SearchRules { play, evaluates: shortcuts.has(Shortcut::MoveEvaluation) },
+            may_shift: N == 1 && shortcuts.has(Shortcut::ShiftGraph),
             worker: Worker::new(generators),
             search: SearchState::default(),
             minimax: Minimax::default(),
@@ -201,6 +207,38 @@ impl AnySolver {
     /// The key and the payload at one place of its table.
     pub fn entry(&self, place: usize) -> Option<(WideKey, u32)> {
         at_any_width!(self, solver => solver.table.at(place).map(|(key, own)| (widen(&key), own)))
+    }
+
+    /// The solver, if its keys have one word and it has a scan, which needs a direct table.
+    #[inline(always)]
+    pub(super) fn scanning(&mut self) -> Option<&mut Solver<1>> {
+        let Self::One(solver) = self else { return None };
+        solver.worker.generators.compiled.scan.is_some().then_some(solver)
+    }
+
+    /// Copies the table of a solver with narrower keys, if both tables are direct and their keys
+    /// are boxes of ints. Returns whether it did.
+    pub fn copy_rows(&mut self, narrower: &Self, budget: &Budget) -> Result<bool, Stop> {
+        let (Self::One(new), Self::One(old)) = (self, narrower) else { return Ok(false) };
+        let [Some(outer), Some(inner)] = [&**new, old]
+            .map(|solver| solver.worker.generators.keys.axes.filter(|_| solver.table.is_direct()))
+        else {
+            return Ok(false);
+        };
+        if !outer.contains(&inner) {
+            return Ok(false);
+        }
+        inner.each_row(&outer, |from, to, length| {
+            let row = old.table.direct[from..][..length].iter().map(|entry| entry.load(Relaxed));
+            // Writing only what is known leaves the pages of unsolved regions untouched.
+            for (entry, payload) in new.table.direct[to..].iter().zip(row) {
+                if payload != 0 {
+                    entry.store(payload, Relaxed);
+                }
+            }
+            budget.spend(1 + length / ENTRIES_COPIED_PER_TICK)
+        })?;
+        Ok(true)
     }
 
     /// Adds an entry that a solver of the same method has found.

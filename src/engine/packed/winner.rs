@@ -1,12 +1,15 @@
 //! The jobs that find who wins on *packed* keys, which hold a position in `N` machine words.
 //!
 //! They run the depth-first search, on one thread or on several that share the table, and turn to
-//! retrograde analysis if that meets a cycle. The table cannot grow while threads are using it. So
-//! each thread is given an allowance of free slots, and the search pauses when one has used its
-//! allowance up.
+//! retrograde analysis if that meets a cycle. In a game of ints, an analysis that grows large gives
+//! way to a [`ShiftGraph`], and goes on only if that gives up.
+//!
+//! The table cannot grow while threads are using it. So each thread is given an allowance of free
+//! slots, and the search pauses when one has used its allowance up.
 
 use super::generators::{Generators, Records};
 use super::positions::{Positions, SearchRules, Signals, Verdicts};
+use super::shift_graph::ShiftGraph;
 use super::solver::{Job, Resources, Solver, Start};
 use super::{PackedHalt, narrow};
 use crate::base::budget::{Budget, Stop};
@@ -31,6 +34,9 @@ const RESULTS_BETWEEN_LOOKS: usize = 1 << 12;
 /// Each round of retrograde analysis is this many times as long as the last. Listing packed
 /// positions costs little more than propagating through them, so the rounds should be few.
 const GROWTH_OF_ROUNDS: u64 = 8;
+
+/// A shift graph is tried after the third round of an analysis, which has this many ticks.
+const ROUND_BEFORE_SHIFTS: u64 = FIRST_ROUND * GROWTH_OF_ROUNDS.pow(2);
 
 /// All that one thread needs. The alignment keeps two workers off the same cache lines.
 #[repr(align(128))]
@@ -105,7 +111,9 @@ pub struct SearchState<const N: usize> {
     barred: Option<[u64; N]>,
     /// The retrograde analysis of the last root whose search met a cycle.
     analysis: Option<Analysis<[u64; N]>>,
-    has_met_a_cycle: bool,
+    /// The last shift graph, unless it has given up.
+    shift_graph: Option<ShiftGraph>,
+    pub has_met_a_cycle: bool,
 }
 
 impl<const N: usize> Solver<N> {
@@ -222,6 +230,19 @@ impl<const N: usize> Solver<N> {
     }
 }
 
+/// The verdict of a key, if there is a shift graph that reaches it and does not give up.
+fn by_shifts(
+    graph: &mut Option<ShiftGraph>,
+    key: u64,
+    generators: &mut Generators,
+    budget: &Budget,
+) -> Result<Option<Verdict>, PackedHalt> {
+    let Some(reaching) = graph.as_mut().filter(|graph| graph.reaches(key)) else { return Ok(None) };
+    let verdict = reaching.solve(key, generators, budget)?;
+    graph.take_if(|_| verdict.is_none());
+    Ok(verdict)
+}
+
 /// The verdict of a position. `draws` says whether an ending of the game is a draw.
 pub struct WhoWins {
     pub draws: bool,
@@ -245,6 +266,12 @@ impl Job for WhoWins {
         };
         // The verdicts of an earlier analysis may spare this search a cycle that it would have met.
         resources.met_a_cycle = solver.search.has_met_a_cycle;
+        let shift_graph = &mut solver.search.shift_graph;
+        if let Some(verdict) =
+            by_shifts(shift_graph, key[0], &mut solver.worker.generators, budget)?
+        {
+            return Ok(verdict);
+        }
         if let Some(Analysis { graph, .. }) = &solver.search.analysis {
             if let Some(verdict) = graph.find(&key).and_then(|node| graph.verdict(node)) {
                 return Ok(verdict);
@@ -275,7 +302,16 @@ impl Job for WhoWins {
                 return Ok(verdict);
             }
             assert!(!analysis.is_complete(), "a graph with nothing left to list decides its root");
-            analysis.start_round(analysis.round_ticks.saturating_mul(GROWTH_OF_ROUNDS));
+            let ticks = analysis.round_ticks;
+            analysis.start_round(ticks.saturating_mul(GROWTH_OF_ROUNDS));
+            if solver.may_shift && ticks == ROUND_BEFORE_SHIFTS {
+                let generators = &mut solver.worker.generators;
+                let shift_graph = &mut solver.search.shift_graph;
+                *shift_graph = ShiftGraph::new(key[0], &generators.keys, budget);
+                if let Some(verdict) = by_shifts(shift_graph, key[0], generators, budget)? {
+                    return Ok(verdict);
+                }
+            }
         }
     }
 }

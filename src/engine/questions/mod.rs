@@ -25,6 +25,7 @@ mod values;
 mod winner;
 
 pub use loopy::Worth;
+pub use race::SiteInt;
 pub use repetition::Repetition;
 
 use super::activity::{Activity, Solvers};
@@ -55,6 +56,7 @@ pub struct Engine {
     ordering: Option<Box<MoveOrdering>>,
     /// The packed solvers of each family, by the id of its kernel.
     packed: FxHashMap<KernelId, race::FamilySolvers>,
+    sites: race::Sites,
     loopy: loopy::LoopyTables,
     lengths: lengths::BoxedLengths,
     quotients: quotients::HeapQuotients,
@@ -87,6 +89,7 @@ impl Engine {
             sum_tables: SumTables::default(),
             ordering: None,
             packed: FxHashMap::default(),
+            sites: race::Sites::default(),
             loopy: loopy::LoopyTables::default(),
             lengths: lengths::BoxedLengths::default(),
             quotients: quotients::HeapQuotients::default(),

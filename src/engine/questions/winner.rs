@@ -80,6 +80,8 @@ impl Engine {
             && let Some(winner) = self.winner_of_compound(term, first)?
         {
             return Ok(winner);
+        } else if let Some(answer) = self.answer_shortly(term, first, Want::Winner(play))? {
+            return Ok(answer.verdict().winner(first));
         }
         let verdict =
             self.then_testing_assumptions(|engine| engine.race_for_winner(term, first, play));

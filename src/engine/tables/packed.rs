@@ -30,6 +30,10 @@ const FEWEST_SLOTS: usize = 1 << 10;
 const WASTE_TO_INDEX: usize = 4;
 const BYTES_TO_INDEX: usize = 1 << 17;
 
+/// A table is made direct any earlier only if the memory in use stays within this share of the
+/// limit.
+const SHARE_OF_MEMORY_TO_INDEX: f64 = 0.25;
+
 /// The last word of a slot holds this while a thread writes the other words. Its payload bits are
 /// zero, so it is never taken for an entry.
 const CLAIMED: u64 = 1;
@@ -175,8 +179,27 @@ impl<const N: usize> PackedTable<N> {
 
     #[cold]
     pub fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let old = if let Some(count) = self.direct_size() {
-            self.direct = zeroed(count, AtomicU16::default, budget)?;
+        self.rebuild(self.direct_size(), budget)
+    }
+
+    /// Makes the table direct at once, if it may become so, has at most `most_keys` possible keys,
+    /// and leaves ample memory. Returns whether it is direct.
+    pub fn make_direct(&mut self, most_keys: usize, budget: &Budget) -> Result<bool, Stop> {
+        let fits = |&count: &usize| {
+            count <= most_keys && budget.fits(count * size_of::<u16>(), SHARE_OF_MEMORY_TO_INDEX)
+        };
+        if !self.is_direct() && self.count.as_ref().is_some_and(fits) {
+            self.rebuild(self.count, budget)?;
+        }
+        Ok(self.is_direct())
+    }
+
+    /// Moves the entries to a direct array of this length, or else to twice as many slots.
+    fn rebuild(&mut self, direct_size: Option<usize>, budget: &Budget) -> Result<(), Stop> {
+        let old = if let Some(count) = direct_size {
+            budget.reserve(count * size_of::<u16>())?;
+            // Zeros come from the system untouched, so a page costs nothing until a key is on it.
+            self.direct = vec![0; count].into_iter().map(AtomicU16::new).collect();
             std::mem::take(&mut self.slots)
         } else {
             let larger =

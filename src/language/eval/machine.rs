@@ -15,9 +15,11 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::Limit;
 use crate::base::stack::{admit_recursion, stack_in_use};
 use crate::base::wording::grouped;
+use crate::engine::SiteInt;
 use crate::engine::game::Term;
 use crate::language::ir::{Expr, Question, Variable};
 use crate::language::value::Value;
+use crate::theory::Player;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -28,6 +30,23 @@ const CALLS_BETWEEN_STACK_CHECKS: usize = 1 << 10;
 /// itself.
 pub trait Oracle {
     fn ask(&self, question: Question, arguments: &[Value]) -> Result<Value>;
+
+    /// The answer, as a scalar, to the question of a site whose position has these ints, if the
+    /// oracle can tell without the position. `int_questions` says what a site is.
+    fn ask_at_site(&self, _site: u64, _: Question, _: &[i64], _: Player) -> Result<Option<i64>> {
+        Ok(None)
+    }
+
+    /// Notes that a site's question was asked of this position. The function gives its ints.
+    fn note_site(
+        &self,
+        _site: u64,
+        _: Question,
+        _: &Term,
+        _: &dyn Fn() -> Option<Vec<SiteInt>>,
+    ) -> Result<()> {
+        Ok(())
+    }
 
     /// The distinct members of a list that holds games, with the number of times that each occurs.
     /// Each game is replaced by its value. If `sorted`, the members are in the order of a set, and

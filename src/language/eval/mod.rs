@@ -28,6 +28,7 @@ mod compiler;
 mod frame;
 mod graph_files;
 mod grids;
+mod int_questions;
 mod lower;
 mod machine;
 mod memo;

@@ -31,6 +31,7 @@ impl Compiler {
                 .or_else(|| self.logic(op, operands, expr))
                 .or_else(|| self.fold(op, operands, expr))
                 .or_else(|| self.scalar_of_geometry(op, operands))
+                .or_else(|| self.int_question(op, operands, expr))
         });
         special.unwrap_or_else(|| {
             let boxed = self.boxed(expr);

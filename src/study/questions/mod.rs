@@ -27,7 +27,7 @@ use super::threads::both_starts;
 use crate::base::error::{Error, Result};
 use crate::base::warning::Warning;
 use crate::engine::game::{Move, Play, Term};
-use crate::engine::{Engine, Measure};
+use crate::engine::{Engine, Measure, ShortAnswer, SiteInt};
 use crate::language::eval::{Oracle, Program};
 use crate::language::ir::Question;
 use crate::language::value::{Exhibit, Value};
@@ -76,6 +76,41 @@ impl Oracle for SharedSolver<'_> {
     fn ask(&self, question: Question, arguments: &[Value]) -> Result<Value> {
         self.was_asked.set(true);
         self.solver.borrow_mut().ask(question, arguments)
+    }
+
+    fn ask_at_site(
+        &self,
+        site: u64,
+        question: Question,
+        ints: &[i64],
+        mover: Player,
+    ) -> Result<Option<i64>> {
+        self.was_asked.set(true);
+        let engine = &mut *self.solver.borrow_mut().engine;
+        let Some(answer) = engine.answer_at_site(site, ints, mover)? else { return Ok(None) };
+        let winner = answer.verdict().winner(mover);
+        Ok(match question {
+            Question::Grundy => answer.nimber().map(i64::from),
+            Question::Winner => Some(winner as i64),
+            _ => engine.answer_at_site(site, ints, Player::Right)?.map(|answer: ShortAnswer| {
+                Outcome([winner, answer.verdict().winner(Player::Right)]).code() as i64
+            }),
+        })
+    }
+
+    fn note_site(
+        &self,
+        site: u64,
+        question: Question,
+        game: &Term,
+        ints: &dyn Fn() -> Option<Vec<SiteInt>>,
+    ) -> Result<()> {
+        let play = match question {
+            Question::Grundy => None,
+            Question::Misere => Some(Play::Misere),
+            _ => Some(game.play()),
+        };
+        Ok(self.solver.borrow_mut().engine.note_site(site, game, play, ints)?)
     }
 
     fn tally(&self, members: &[Value], sorted: bool) -> Result<Vec<(Value, usize)>> {

@@ -86,7 +86,7 @@ impl Packing for PartsPacking {
         let side_widths = if self.side > LONGEST_SHORT_SIDE { 3 } else { 2 };
         let plane_bits = self.area as usize * self.rules.rewrites.symbols.len();
         let bits = side_widths * BITS_FOR_A_SHORT_SIDE + plane_bits;
-        KeySpace { bits, count: None, is_numeric: false, has_turn: false }
+        KeySpace { bits, count: None, is_numeric: false, has_turn: false, axes: None }
     }
 
     fn key(&mut self, position: &dyn Position, _: Player) -> Option<WideKey> {

@@ -13,6 +13,7 @@
 //! the slower.
 
 use super::pace::Pace;
+use super::short::ShortRecord;
 use crate::engine::game::{Failure, KernelId, Play, Position, Shortcut};
 use crate::engine::packed::{Instance, Instances, Method, Resources};
 use crate::engine::questions::Engine;
@@ -68,6 +69,7 @@ pub struct RaceRecord {
     /// Whether it has been judged far slower than the boxed solvers. It stays so until it catches
     /// up.
     is_slow: bool,
+    pub(super) short: ShortRecord,
 }
 
 /// An instance (one compiled packed solver), lent by the engine with the other things that a job on

@@ -9,6 +9,7 @@
 //! | File | Decides |
 //! |---|---|
 //! | `side` | Which packed solver runs, and what becomes of each of its turns |
+//! | `short`, `sites` | Which questions about a game of ints need no race |
 //! | `leads`, `pace` | How the ticks are divided between the two sides |
 //! | `grounding` | When more facts about the game are looked for |
 //! | `sampling` | Which packed positions the assumptions are tested on |
@@ -18,12 +19,15 @@ mod grounding;
 mod leads;
 mod pace;
 mod sampling;
+mod short;
 mod side;
+mod sites;
 mod watchdog;
 
 pub use grounding::MOST_TICKS_FOR_GROUNDING;
 pub use leads::FamilySolvers;
 pub use side::{PackedSide, Want};
+pub use sites::{SiteInt, Sites};
 
 use super::Engine;
 use crate::base::budget::{Stop, Stoppable};

@@ -18,9 +18,14 @@ use std::cell::Cell;
 const SEARCH_TICKS_PER_MEX_TICK: f64 = 8.0;
 const HEAD_START_OF_NIMBER_SEARCH: u64 = 1_600_000;
 
+/// On a direct table the full mex is many times quicker for each position than the search. So if a
+/// nimber is wanted, the mex has this many ticks for each of the search's, and waits less.
+const DENSE_MEX_TICKS_PER_SEARCH_TICK: f64 = 16.0;
+const HEAD_START_BEFORE_DENSE_MEX: u64 = 50_000;
+
 /// What a question wants of a packed solver. The method follows from that, and from what is known
 /// of the game.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
     Winner(Play),
     Nimber,
@@ -32,6 +37,8 @@ pub enum Want {
 pub struct Standing {
     pub method: Method,
     may_search_nimbers: bool,
+    /// Whether the full mex has most of the ticks, even beside a search for nimbers.
+    prefers_mex: bool,
     /// How many ticks of the race pass before the side's first turn, and how many more before the
     /// full mex joins a search for nimbers.
     wait: u64,
@@ -148,6 +155,7 @@ impl<'a> PackedSide<'a> {
             _ => false,
         };
         let Some(mut lent) = self.lend(engine, method)? else { return Ok(()) };
+        let prefers_mex = self.prefers_mex(&lent);
         let record = &mut lent.instance.record;
         if !pays_what_is_owed {
             record.owed = 0;
@@ -155,6 +163,7 @@ impl<'a> PackedSide<'a> {
         self.standing.set(Some(Standing {
             method,
             may_search_nimbers,
+            prefers_mex,
             // The side waits out the ticks that it owes the boxed solvers, but only once those add
             // up to a whole short turn.
             wait: u64::try_from(record.owed).ok().filter(|&owed| owed >= SHORT_TURN).unwrap_or(0),
@@ -163,6 +172,12 @@ impl<'a> PackedSide<'a> {
             is_compiled: lent.instance.is_compiled(),
         }));
         Ok(())
+    }
+
+    fn prefers_mex(&self, lent: &Lent<'_>) -> bool {
+        self.want == Want::Nimber
+            && lent.instance.is_dense()
+            && lent.instance.record.ticks >= HEAD_START_BEFORE_DENSE_MEX
     }
 
     /// The side's instance for a method, if it can have one.
@@ -202,6 +217,10 @@ impl<'a> PackedSide<'a> {
         let claim = move |standing: Standing| match (by_search, standing.may_search_nimbers) {
             _ if !matches!(standing.method, Method::Nimbers { .. }) => None,
             (true, false) => None,
+            (true, true) if standing.prefers_mex => {
+                Some((1.0 / DENSE_MEX_TICKS_PER_SEARCH_TICK, 0))
+            }
+            (false, true) if standing.prefers_mex => Some((1.0, 0)),
             (true, true) | (false, false) => Some((1.0, 0)),
             (false, true) => Some((1.0 / SEARCH_TICKS_PER_MEX_TICK, standing.wait_of_mex)),
         };
@@ -299,6 +318,13 @@ impl<'a> PackedSide<'a> {
         let is_growing = self.ticks_at_widening.get() > TICKS_TO_JUDGE.max(self.ticks.get() / 2);
         standing.lead = lent.lead(method).min(if is_growing { 0 } else { MOST_LEAD });
         standing.is_compiled = lent.instance.is_compiled();
+        standing.prefers_mex = self.prefers_mex(&lent);
+        if matches!(result, Ok(Progress::Answered(_)))
+            && standing.lead > 0
+            && shortcuts.has(Shortcut::ShortWay)
+        {
+            lent.instance.record.short.admit(self.want);
+        }
         // The boxed side earns its share of this turn, even if it gets it only in a later question.
         lent.instance.record.owed += (ticks as f64 / 2f64.powi(standing.lead)) as i64;
         self.standing.set(Some(standing));

@@ -12,7 +12,7 @@ use crate::base::budget::{Stop, Stoppable};
 use crate::engine::algorithms::product::conway_product;
 use crate::engine::boxed::{Boxed, PositionValuer, value_of_term};
 use crate::engine::game::{Failure, Period, Position, Shape, Shortcut, Term};
-use crate::engine::packed::{CanonicalForm, Method, Nimber};
+use crate::engine::packed::{CanonicalForm, Method, Nimber, ShortAnswer};
 use crate::engine::schedule::{Bid, Progress, Reason, Strategy, strategy};
 use crate::theory::{Id, MisereId, Nus, Player};
 
@@ -30,6 +30,12 @@ impl PositionValuer for Engine {
             return Ok(self.store.leaf(value));
         }
         let want = if term.traits().impartial { Want::Nimber } else { Want::Only(Method::Forms) };
+        if want == Want::Nimber
+            && let Some(nimber) =
+                self.answer_shortly(term, Player::Left, want)?.and_then(ShortAnswer::nimber)
+        {
+            return Ok(self.store.leaf(Nus::nimber(nimber.into())));
+        }
         let side = PackedSide::new(self, term, Player::Left, want)?;
         let as_id = |engine: &mut Self, nimber: u32| engine.store.leaf(Nus::nimber(nimber.into()));
         let by_walk =

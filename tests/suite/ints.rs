@@ -1,0 +1,187 @@
+//! Seeded random games of two ints, large enough for the methods that need a direct table. Each is
+//! compared with a plain array that is filled here.
+
+use crate::support::{answers, rounds, script_with, statistic};
+use fastrand::Rng;
+
+const SIZE: i64 = 150;
+
+/// Adds `(da, db)` to the position, if that stays in the square and `a + 2 * b` is not `barred`
+/// modulo `period`.
+#[derive(Clone, Copy)]
+struct Step {
+    da: i64,
+    db: i64,
+    period: i64,
+    barred: i64,
+}
+
+impl Step {
+    /// Unless it `may_rise`, it leads to a position that comes earlier in reading order.
+    fn random(rng: &mut Rng, may_rise: bool) -> Self {
+        let da = rng.i64(-3..=if may_rise { 2 } else { 0 });
+        let db = rng.i64(-3..=if may_rise || da < 0 { 2 } else { -1 });
+        let period = rng.i64(5..40);
+        Self { da, db, period, barred: rng.i64(0..period) }
+    }
+
+    fn line(self, keyword: &str) -> String {
+        let Self { da, db, period, barred } = self;
+        format!(
+            "  {keyword} if 0 <= a + {da} and a + {da} < {SIZE} and 0 <= b + {db} and b + {db} < {SIZE} \
+            and (a + 2 * b) % {period} != {barred} -> G(a + {da}, b + {db})\n"
+        )
+    }
+
+    /// The index of the position that it leads to.
+    fn from(self, index: usize) -> Option<usize> {
+        let (a, b) = (index as i64 / SIZE, index as i64 % SIZE);
+        let is_inside = [a + self.da, b + self.db].iter().all(|int| (0..SIZE).contains(int));
+        (is_inside && (a + 2 * b) % self.period != self.barred)
+            .then_some(((a + self.da) * SIZE + b + self.db) as usize)
+    }
+}
+
+/// A partizan game. It is drawn where `a * b` is 7 modulo `draw_period`, if there is one.
+struct Partizan {
+    steps: [Vec<Step>; 2],
+    draw_period: Option<i64>,
+}
+
+impl Partizan {
+    fn random(rng: &mut Rng, may_rise: bool) -> Self {
+        let steps = [(); 2].map(|()| (0..3).map(|_| Step::random(rng, may_rise)).collect());
+        Self { steps, draw_period: rng.bool().then(|| rng.i64(90..200)) }
+    }
+
+    fn rules(&self) -> String {
+        let mut lines = String::new();
+        for (steps, keyword) in self.steps.iter().zip(["left", "right"]) {
+            lines.extend(steps.iter().map(|step| step.line(keyword)));
+        }
+        lines.extend(self.draw_period.map(|period| format!("  draw if a * b % {period} == 7\n")));
+        format!("game G(a, b) {{\n{lines}}}\n")
+    }
+
+    /// The winner of each position with Left to move, by passes until nothing changes.
+    fn winners(&self) -> Vec<&'static str> {
+        let count = (SIZE * SIZE) as usize;
+        let is_drawn = |index: usize| {
+            let product = index as i64 / SIZE * (index as i64 % SIZE);
+            self.draw_period.is_some_and(|period| product % period == 7)
+        };
+        let mut wins: Vec<[Option<bool>; 2]> = vec![[None; 2]; count];
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for index in (0..count).filter(|&index| !is_drawn(index)) {
+                for mover in 0..2 {
+                    let options = self.steps[mover].iter().filter_map(|step| step.from(index));
+                    let mut replies = options.map(|option| wins[option][1 - mover]);
+                    let verdict = if replies.clone().any(|reply| reply == Some(false)) {
+                        Some(true)
+                    } else {
+                        replies.all(|reply| reply == Some(true)).then_some(false)
+                    };
+                    has_changed |= std::mem::replace(&mut wins[index][mover], verdict) != verdict;
+                }
+            }
+        }
+        let name = |wins: bool| if wins { "Left" } else { "Right" };
+        wins.iter().map(|both| both[0].map_or("Draw", name)).collect()
+    }
+}
+
+/// The entries of the list that a question gives on every position of the square, in reading order.
+fn on_every_position(rules: &str, question: &str) -> Vec<String> {
+    let last = SIZE - 1;
+    let list = answers(&format!("{rules}[{question} for a in 0..{last} for b in 0..{last}]"));
+    list.trim_matches(['[', ']']).split(',').map(|entry| entry.trim().to_owned()).collect()
+}
+
+#[test]
+fn many_questions_of_who_wins_agree_with_an_array() {
+    let rng = &mut Rng::with_seed(1);
+    for _ in 0..rounds(6) {
+        let game = Partizan::random(rng, false);
+        let found = on_every_position(&game.rules(), "winner(G(a, b), Left)");
+        assert!(found == game.winners(), "{}", game.rules());
+    }
+}
+
+#[test]
+fn games_whose_play_goes_round_agree_with_an_array() {
+    let rng = &mut Rng::with_seed(2);
+    for _ in 0..rounds(8) {
+        let game = Partizan::random(rng, true);
+        let winners = game.winners();
+        let starts: Vec<usize> = (0..40).map(|_| rng.usize(..winners.len())).collect();
+        let size = SIZE as usize;
+        let ask = |start: &usize| format!("winner(G({}, {}), Left)\n", start / size, start % size);
+        let found = answers(&(game.rules() + &starts.iter().map(ask).collect::<String>()));
+        let wanted = starts.iter().map(|&start| winners[start]);
+        assert!(found.lines().eq(wanted), "{}", game.rules());
+    }
+}
+
+#[test]
+fn many_nimbers_agree_with_an_array() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..rounds(4) {
+        let steps: Vec<Step> = (0..4).map(|_| Step::random(rng, false)).collect();
+        let lines: String = steps.iter().map(|step| step.line("move")).collect();
+        let rules =
+            format!("game G(a, b) {{\n{lines}  move for k in 1..b // 2 -> G(a, b - k)\n}}\n");
+        let mut nimbers = Vec::new();
+        for index in 0..(SIZE * SIZE) as usize {
+            let taken = (1..=index % SIZE as usize / 2).map(|k| index - k);
+            let options = steps.iter().filter_map(|step| step.from(index)).chain(taken);
+            let values: Vec<usize> = options.map(|option| nimbers[option]).collect();
+            nimbers.push((0..=values.len()).find(|value| !values.contains(value)).unwrap());
+        }
+        let wanted: Vec<String> = nimbers.iter().map(usize::to_string).collect();
+        assert!(on_every_position(&rules, "grundy(G(a, b))") == wanted, "{rules}");
+        let last = SIZE - 1;
+        assert_eq!(answers(&format!("{rules}grundy(G({last}, {last}))")), wanted[wanted.len() - 1]);
+    }
+}
+
+/// A grid needs two cops (Neufeld and Nowakowski, 1998). An analysis that stored each move would
+/// not fit in this memory.
+#[test]
+fn a_pursuit_of_a_million_positions_is_solved_in_little_memory() {
+    let script = "def steps(g: graph, u) = g.neighbours(u) + {u}
+        game Two(g: graph, a, b, robber) {
+          left  for x in steps(g, a) for y in steps(g, b) -> with(a = x, b = y)
+          right for z in steps(g, robber) -> with(robber = z)
+          left wins if robber == a or robber == b
+        }
+        game One(g: graph, a, robber) {
+          left  for x in steps(g, a) -> with(a = x)
+          right for z in steps(g, robber) -> with(robber = z)
+          left wins if robber == a
+        }
+        (winner(Two(lattice(10, 10), 0, 0, 99), Left), winner(One(lattice(20, 20), 0, 399), Left))";
+    let run = script_with(&["--stats", "--threads", "1", "--max-memory", "40M"], script);
+    assert_eq!(run.stdout.trim(), "(Left, Draw)", "{}", run.stderr);
+    assert!(statistic(&run, "positions") > 1_000_000, "{}", run.stderr);
+}
+
+/// The line of play is thinned several times on its way down.
+#[test]
+fn a_line_of_three_million_heaps_has_the_published_value() {
+    assert_eq!(answers("grundy(Beads(3000001))"), "2");
+}
+
+#[test]
+fn divisors_from_a_table_are_those_of_trial_division() {
+    let rules = "game G(n) { move for d in divisors(n) if d < n and d % 5 != 2 -> G(n - d) }\n";
+    let mut nimbers = vec![0];
+    for n in 1..=20_000 {
+        let divisors = (1..=n / 2).filter(|d| n % d == 0 && d % 5 != 2);
+        let values: Vec<usize> = divisors.map(|d| nimbers[n - d]).collect();
+        nimbers.push((0..=values.len()).find(|value| !values.contains(value)).unwrap());
+    }
+    let wanted: usize = nimbers.iter().enumerate().map(|(n, nimber)| n * nimber).sum();
+    let found = answers(&format!("{rules}sum(n * grundy(G(n)) for n in 1..20000)"));
+    assert_eq!(found, wanted.to_string());
+}
