@@ -2,7 +2,7 @@
 //! hot.
 //!
 //! Most programs run too briefly to repay compiling. So a program is compiled when interpreting it
-//! has cost about as much as compiling would, which is never much worse than the better choice.
+//! has cost nearly as much as compiling would, which is never much worse than the better choice.
 
 use super::instructions::WordCode;
 use super::interpreter::Interpreter;
@@ -44,7 +44,7 @@ impl Tiered {
         // About what compiling costs, in steps of the interpreter. The square is the cost of
         // register allocation.
         let size = code.instructions.len() as u64;
-        let threshold = if warms_up { 200_000 + 2_000 * size + size * size } else { 0 };
+        let threshold = if warms_up { 80_000 + 700 * size + size * size / 4 } else { 0 };
         let interpreter = Interpreter::new(&code);
         let shared = Arc::new(SharedCode { code, compiled: OnceLock::new() });
         Self { interpreter, threshold, shared }
