@@ -13,6 +13,7 @@ mod costs;
 mod differential;
 mod facts;
 mod front_ends;
+mod line_games;
 mod linked_games;
 mod mutation;
 mod parsers;

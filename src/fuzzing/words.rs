@@ -2,12 +2,12 @@
 //! are compiled to (see `compiler::code`). The *packed* solvers run it on positions that are
 //! encoded as keys of a fixed number of machine words (see `engine::game::packing`).
 //!
-//! The games come from [`word_games`], [`sequence_games`] and [`linked_games`].
-//! Each test also counts how many of its inputs got as far as a
-//! comparison, so that it cannot pass by giving up on all of them.
+//! The games come from [`word_games`], [`sequence_games`], [`line_games`] and [`linked_games`].
+//! Each test also counts how many of its inputs got as far as a comparison, so that it cannot pass
+//! by giving up on all of them.
 
 use super::differential::{Tally, texts};
-use super::{TICKS, fuzz, linked_games, run, run_for, sequence_games, word_games};
+use super::{TICKS, fuzz, line_games, linked_games, run, run_for, sequence_games, word_games};
 use crate::base::budget::Budget;
 use crate::base::error::ErrorKind;
 use crate::base::stack::on_large_stack;
@@ -133,6 +133,30 @@ fn packed_lists_and_texts_give_the_moves_of_the_rules() {
         fuzz(400, sequence_games::with_positions, compare);
         let share = compared.percent_of(possible.total());
         assert!(possible.total() >= 3000 && share >= 80, "{share}% of {}", possible.total());
+    });
+}
+
+#[test]
+fn walks_along_lines_give_the_moves_of_the_rules() {
+    on_large_stack(|| {
+        let possible = Tally::default();
+        let compared = Tally::default();
+        let compare = |script: &String| compare_moves(script, &possible, &compared);
+        fuzz(100, line_games::with_positions, compare);
+        let share = compared.percent_of(possible.total());
+        assert!(possible.total() >= 1000 && share >= 60, "{share}% of {}", possible.total());
+    });
+}
+
+#[test]
+fn few_pieces_on_a_large_board_give_the_moves_of_the_rules() {
+    on_large_stack(|| {
+        let possible = Tally::default();
+        let compared = Tally::default();
+        let compare = |script: &String| compare_moves(script, &possible, &compared);
+        fuzz(60, line_games::with_few_pieces, compare);
+        let share = compared.percent_of(possible.total());
+        assert!(possible.total() >= 400 && share >= 95, "{share}% of {}", possible.total());
     });
 }
 

@@ -255,7 +255,14 @@ impl CodeBuilder {
         let is_constant = bits.words.iter().all(|word| word.constant().is_some());
         if is_constant || by_distance.len() <= 2 * by_byte.len() {
             for (distance, places) in by_distance {
-                let moved = self.shifted(bits, Word::of(distance), size);
+                // The mask of the places also drops all that leaves the range.
+                let moved = match bits.words[..] {
+                    [word] if size <= 64 => {
+                        let shift = if distance < 0 { ShiftRight } else { ShiftLeft };
+                        Bits { size, words: vec![self.compute(shift, word, distance.abs())] }
+                    }
+                    _ => self.shifted(bits, Word::of(distance), size),
+                };
                 let part = self.intersection(&moved, &Bits::of(size, places));
                 image = self.union(&image, &part);
             }

@@ -7,6 +7,7 @@
 //! agree, as a key that one makes is read by the other.
 
 use super::slots::KeySlot;
+use super::sparse_planes::SparsePlanes;
 use crate::compiler::code::Operation::{Add, Less, Subtract};
 use crate::compiler::code::{Bits, CodeBuilder, Word};
 use crate::compiler::stage::{Staged, Stager, Staging, SymbolPlanes, Unsupported};
@@ -44,9 +45,11 @@ impl KeySlot {
                 packed.decode(length, take_mask(packed.size(), digits), code)
             }
             Self::Set(domain) => Staged::mask(domain.clone(), take_mask(domain.size(), digits)),
-            Self::Grid { shape, symbols } => {
+            Self::Grid { shape, symbols, scarce } => {
                 let size = shape.area() as usize;
-                let planes = take_planes(size, symbols, digits);
+                let mut own = digits.take(self.digit_count()).collect();
+                SparsePlanes::new(*shape, symbols, scarce).expand_words(&mut own, code);
+                let planes = take_planes(size, symbols, &mut own.into_iter());
                 Staged::grid(*shape, SymbolPlanes { all: Bits::all(size), planes })
             }
             Self::Graph { skeleton, symbols, loses_vertices, changes_edges } => {
@@ -123,12 +126,22 @@ impl KeySlot {
                 stager.code.require_else(fits, OUTGROWN);
                 digits.extend(stager.reindexed(&mask, domain).words);
             }
-            (Self::Grid { shape, symbols }, _) => {
+            (Self::Grid { shape, symbols, scarce }, _) => {
                 let grid = stager.as_grid(value)?;
                 if grid.shape != *shape {
                     return Err(Unsupported::GRID_SHAPE.into());
                 }
-                encode_planes(&grid.cells, symbols, digits, &mut stager.code);
+                let code = &mut stager.code;
+                for &(symbol, most) in scarce {
+                    let plane = grid.cells.plane(symbol, code);
+                    let pieces = code.count(&plane);
+                    let fits = code.compute(Less, pieces, most + 1);
+                    code.require_else(fits, OUTGROWN);
+                }
+                let mut own = Vec::new();
+                encode_planes(&grid.cells, symbols, &mut own, code);
+                SparsePlanes::new(*shape, symbols, scarce).contract_words(&mut own, code);
+                digits.extend(own);
             }
             (Self::Graph { skeleton, symbols, loses_vertices, changes_edges }, _) => {
                 let graph = stager.as_graph(value)?;

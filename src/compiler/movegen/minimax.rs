@@ -102,8 +102,15 @@ impl GeneratorWriter<'_> {
     ) -> Staging<()> {
         self.game.test_requirements_unless_split(stager, digits)?;
         let side = &self.game.rules.sides[self.player];
+        let mut stuck = None;
         for ending in &side.endings {
-            let holds = self.game.ending_holds(stager, &ending.condition, digits, self.player)?;
+            let holds = self.game.ending_holds(
+                stager,
+                &ending.condition,
+                digits,
+                self.player,
+                &mut stuck,
+            )?;
             let worth =
                 ending.winner.player().map_or(0, |winner| winner.sign() * self.player.sign());
             let worth = if play.is_misere() { -worth } else { worth };

@@ -50,6 +50,7 @@ mod regions;
 mod runners;
 mod search;
 mod slots;
+mod sparse_planes;
 mod splits;
 mod summands;
 mod symmetry;

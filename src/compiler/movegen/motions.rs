@@ -8,6 +8,7 @@
 //! a field that holds a cell or a vertex is looked up in a table.
 
 use super::slots::KeySlot;
+use super::sparse_planes::SparsePlanes;
 use crate::board::{Edge, Shape};
 use crate::compiler::code::Operation::{Add, Multiply};
 use crate::compiler::code::{Bits, CodeBuilder, Word};
@@ -57,8 +58,14 @@ impl BoardMotion<'_> {
             image.extend(match slot {
                 _ if self.mapping.indexed[field] => self.image_of_indexed_list(slot, own, code)?,
                 _ if !self.mapping.follows[field] => own.to_vec(),
-                KeySlot::Grid { shape, .. } => {
-                    permuted(own, &self.permutation(&Domain::Cells(*shape))?, code)
+                KeySlot::Grid { shape, symbols, scarce } => {
+                    let sparse = SparsePlanes::new(*shape, symbols, scarce);
+                    let mut planes = own.to_vec();
+                    sparse.expand_words(&mut planes, code);
+                    let mut moved =
+                        permuted(&planes, &self.permutation(&Domain::Cells(*shape))?, code);
+                    sparse.contract_words(&mut moved, code);
+                    moved
                 }
                 KeySlot::Set(domain) => permuted(own, &self.permutation(domain)?, code),
                 KeySlot::Graph { skeleton, changes_edges, .. } => {

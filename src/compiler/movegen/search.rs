@@ -115,13 +115,16 @@ impl GeneratorWriter<'_> {
     ) -> Staging<()> {
         let next = self.player.other();
         let done = stager.code.jump_target();
+        // An ending that reads `stuck` is always tested, so the later ones can share its answer.
+        let mut stuck = None;
         for (index, ending) in self.game.rules.sides[next].endings.iter().enumerate() {
             let may_hold = match parent {
                 Some(parent) => self.may_come_to_hold(stager, index, parent, digits)?,
                 None => Word::TRUE,
             };
             stager.when(may_hold, |stager| {
-                let holds = self.game.ending_holds(stager, &ending.condition, digits, next)?;
+                let holds =
+                    self.game.ending_holds(stager, &ending.condition, digits, next, &mut stuck)?;
                 stager.when(holds, |stager| {
                     self.game.test_requirements_unless_split(stager, digits)?;
                     self.end_game(stager, play, ending.winner);
@@ -174,7 +177,7 @@ impl GeneratorWriter<'_> {
         let unknowns = self.game.layout.placeholders(&mut stager.code);
         let examine = |stager: &mut Stager<'_>| {
             let start = stager.code.checkpoint();
-            let holds = self.game.ending_holds(stager, condition, &unknowns, next)?;
+            let holds = self.game.ending_holds(stager, condition, &unknowns, next, &mut None)?;
             Ok(stager.code.dependence(start, holds, &unknowns))
         };
         let dependence = stager.dry_run(|stager| stager.attempt(examine))?;

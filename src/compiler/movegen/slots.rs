@@ -9,6 +9,7 @@
 
 use super::graph_changes::GraphChanges;
 use super::packed_slots::{PackedSlot, can_be_packed};
+use super::sparse_planes::{SparsePlanes, pieces, scarce_symbols};
 use crate::board::{EMPTY, Graph, Grid, Shape};
 use crate::compiler::stage::{Domain, LONGEST_LIST, MOST_BITS, Skeleton, Unsupported};
 use crate::language::value::{Type, Value};
@@ -49,6 +50,8 @@ pub enum KeySlot {
     Grid {
         shape: Shape,
         symbols: Vec<char>,
+        /// The symbols that it has room for only a few of, and how many (see `sparse_planes`).
+        scarce: Vec<(char, usize)>,
     },
     /// A mask of vertices for each symbol. Then come the mask of all the vertices and the mask of
     /// the edges, each only if it can change.
@@ -198,7 +201,7 @@ impl KeySlot {
                 if !(1..=MOST_BITS).contains(&(shape.area() as usize)) {
                     return Err(Unsupported::GRID_SIZE);
                 }
-                Self::Grid { shape, symbols: Vec::new() }
+                Self::Grid { shape, symbols: Vec::new(), scarce: scarce_symbols(needed?.grid()) }
             }
             Type::Graph | Type::Digraph => {
                 let changes = policy.graph_changes;
@@ -268,11 +271,12 @@ impl KeySlot {
                     *domain = Domain::of(members).ok_or(Unsupported::MANY_MEMBERS)?;
                 }
             }
-            Self::Grid { shape, symbols } => {
+            Self::Grid { shape, symbols, scarce } => {
                 let grid = value.grid();
                 if grid.shape() != *shape {
                     return Err(Unsupported::GRID_SHAPE);
                 }
+                scarce.retain(|&(symbol, most)| pieces(grid, symbol) <= most);
                 add_symbols(symbols, grid.symbols().into_iter().map(|mark| mark.1));
             }
             Self::Graph { symbols, .. } => {
@@ -315,8 +319,11 @@ impl KeySlot {
                 add_mask_radices(packed.size(), radices);
             }
             Self::Set(domain) => add_mask_radices(domain.size(), radices),
-            Self::Grid { shape, symbols } => {
-                symbols.iter().for_each(|_| add_mask_radices(shape.area() as usize, radices));
+            Self::Grid { shape, symbols, scarce } => {
+                let mut own = Vec::new();
+                symbols.iter().for_each(|_| add_mask_radices(shape.area() as usize, &mut own));
+                SparsePlanes::new(*shape, symbols, scarce).contract_radices(&mut own);
+                radices.extend(own);
             }
             Self::Graph { skeleton, symbols, loses_vertices, changes_edges } => {
                 for _ in 0..symbols.len() + usize::from(*loses_vertices) {
@@ -368,11 +375,18 @@ impl KeySlot {
                 let places = value.items().iter().map(|member| domain.place(member));
                 write_mask(domain.size(), places, digits)
             }
-            Self::Grid { shape, symbols } => {
+            Self::Grid { shape, symbols, scarce } => {
                 let grid = Some(value.grid()).filter(|grid| grid.shape() == *shape)?;
+                if scarce.iter().any(|&(symbol, most)| pieces(grid, symbol) > most) {
+                    return None;
+                }
                 let marks: Vec<_> =
                     (0..shape.area()).map(|at| (at as usize, grid.get(shape.cell(at)))).collect();
-                write_planes(marks.len(), symbols, &marks, digits)
+                let mut own = Vec::new();
+                write_planes(marks.len(), symbols, &marks, &mut own)?;
+                SparsePlanes::new(*shape, symbols, scarce).contract_digits(&mut own);
+                digits.extend(own);
+                Some(())
             }
             Self::Graph { skeleton, symbols, loses_vertices, changes_edges } => {
                 let graph = value.graph();
@@ -422,8 +436,10 @@ impl KeySlot {
                 let places = read_mask(domain.size(), digits);
                 Value::Set(places.into_iter().map(|place| domain.member(place)).collect())
             }
-            Self::Grid { shape, symbols } => {
-                let marks = read_planes(shape.area() as usize, symbols, digits);
+            Self::Grid { shape, symbols, scarce } => {
+                let mut own = digits.take(self.digit_count()).collect();
+                SparsePlanes::new(*shape, symbols, scarce).expand_digits(&mut own);
+                let marks = read_planes(shape.area() as usize, symbols, &mut own.into_iter());
                 Grid::from_fn(*shape, |cell| {
                     shape.index(cell).map_or(EMPTY, |at| marks[at as usize])
                 })

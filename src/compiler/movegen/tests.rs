@@ -190,3 +190,29 @@ fn a_loop_runs_on_to_an_error_that_comes_after_its_guard_has_failed() {
         assert_eq!((report.status, plain), (BAILED_OUT, None), "{clauses}");
     }
 }
+
+/// The report of Left's generator on the position that a script ends with, and the bits of a key.
+fn expand(script: &str) -> (RunReport, usize) {
+    let game = position_of(script);
+    let mut packing = packing_for(&game, Purpose::Search(Play::Endings));
+    let key = packing.key(&**game.as_position().unwrap(), Player::Left).unwrap();
+    let mut generators = packing.compile(1, &Budget::default()).unwrap().unwrap();
+    assert_eq!(generators.uncompiled, []);
+    (generators.expand[0].run(&key, &[], &mut [0; 64]), packing.key_space().bits)
+}
+
+#[test]
+fn a_walk_along_a_line_takes_no_loop() {
+    let rules = include_str!("../../../benches/games/othello.cgt");
+    let (report, _) = on_large_stack(|| expand(&format!("{rules}\nOpening(4, 4)")));
+    // The one loop runs once for each of the four moves, and once more to find that it is over.
+    assert_eq!((report.status, report.written, report.iterations), (DONE, 2 * 4, 5));
+}
+
+#[test]
+fn a_few_pieces_on_a_large_board_take_few_bits() {
+    let rules = include_str!("../../../benches/games/hounds.cgt");
+    let (report, bits) = expand(&format!("{rules}\nMeet(12, 8)"));
+    // There are five pieces with 96 places each, and the turn. The fox starts in a corner.
+    assert_eq!((report.status, report.written, bits), (DONE, 2, 5 * 7 + 1));
+}

@@ -158,28 +158,35 @@ impl GeneratorWriter<'_> {
 }
 
 impl PackedRules<'_> {
-    /// Whether the condition of an ending holds in a position with `mover` to move.
+    /// Whether the condition of an ending holds in a position with `mover` to move. `known_stuck`
+    /// keeps whether the mover is stuck, for the later endings of the same position. The code that
+    /// finds that out must run before theirs in every run.
     pub fn ending_holds(
         self,
         stager: &mut Stager<'_>,
         condition: &Expr,
         digits: &[Word],
         mover: Player,
+        known_stuck: &mut Option<Word>,
     ) -> Staging<Word> {
         let stuck = self.rules.stuck.local;
         self.in_position(stager, digits, |stager| {
             if condition.uses(stuck) {
-                let mut is_stuck = Word::TRUE;
-                for line in &self.rules.sides[mover].moves {
-                    let can_move =
-                        stager.when(is_stuck, |stager| stager.some_case(&line.clauses, None))?;
-                    let can_move = can_move.unwrap_or(Word::TRUE);
-                    is_stuck = stager.code.select(can_move, Word::FALSE, is_stuck);
-                }
-                stager.locals.insert(stuck, Staged::truth(is_stuck));
+                let is_stuck = known_stuck.map_or_else(|| self.is_stuck(stager, mover), Ok)?;
+                stager.locals.insert(stuck, Staged::truth(*known_stuck.insert(is_stuck)));
             }
             stager.word(condition)
         })
+    }
+
+    /// Whether a player has no move in the current position.
+    fn is_stuck(self, stager: &mut Stager<'_>, player: Player) -> Staging<Word> {
+        let mut is_stuck = Word::TRUE;
+        for line in &self.rules.sides[player].moves {
+            let can_move = stager.when(is_stuck, |stager| stager.some_case(&line.clauses, None))?;
+            is_stuck = stager.code.select(can_move.unwrap_or(Word::TRUE), Word::FALSE, is_stuck);
+        }
+        Ok(is_stuck)
     }
 
     /// The canonical key of a position with `mover` to move.

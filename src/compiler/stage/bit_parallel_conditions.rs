@@ -25,7 +25,7 @@ use std::collections::BTreeSet;
 const LARGEST_OFFSET: i64 = 1 << 40;
 
 /// The constant mask of the members whose entry in a table passes a test.
-fn entries_where(table: &ValueTable, holds: impl Fn(&Value) -> bool) -> Bits {
+pub fn entries_where(table: &ValueTable, holds: impl Fn(&Value) -> bool) -> Bits {
     let passes = |&at: &usize| table.values[at].as_ref().is_some_and(&holds);
     Bits::of(table.values.len(), (0..table.values.len()).filter(passes))
 }
@@ -34,7 +34,9 @@ impl Stager<'_> {
     /// The active members for which a condition holds.
     pub(super) fn members_where(&mut self, condition: &Expr, active: &Bits) -> Staging<Bits> {
         self.deeper(|stager| {
-            if !stager.varies(condition) {
+            if active.is_none() {
+                return Ok(active.clone());
+            } else if !stager.varies(condition) {
                 let truth = stager.word_for(condition, active)?;
                 return Ok(stager.code.only_if(truth, active));
             }
@@ -90,16 +92,17 @@ impl Stager<'_> {
                 let found = self.members_with_case(clauses, Some((test, is_any)), active)?;
                 Ok(if is_any { found } else { self.code.difference(active, &found) })
             }
-            (Op::Call(function), _) => {
-                self.activate(active);
-                // `varies` recognises only tables. So each argument that depends on the member must
-                // be a table, or the body would take its parameter to be the same for all.
-                for argument in operands {
-                    if self.varies(argument) {
-                        self.dry_run(|stager| stager.table_for(argument, active))?;
-                    }
-                }
-                self.call(function, operands, |stager, body| stager.members_where(body, active))
+            (Op::Call(_), _) => {
+                let ways = self.each_way(condition, active, &mut Self::one_way)?;
+                Ok(self.union_of(&ways.unwrap_or_default(), active.size))
+            }
+            (Op::Compare(how), [a, b])
+                if self.has_ways(condition)
+                    && let Some(passed) = self.attempt(|stager| {
+                        stager.compare_way_by_way(condition, how, [a, b], active)
+                    })? =>
+            {
+                Ok(passed)
             }
             (Op::Compare(how @ (Comparison::Equal | Comparison::NotEqual)), [a, b])
                 if a.ty == Type::Symbol =>
@@ -131,6 +134,32 @@ impl Stager<'_> {
         }
     }
 
+    /// The active members for which a comparison holds, whose operands are not tables.
+    fn compare_way_by_way(
+        &mut self,
+        condition: &Expr,
+        how: Comparison,
+        operands: [&Expr; 2],
+        active: &Bits,
+    ) -> Staging<Bits> {
+        if let Some(passed) = self.members_by_length(how, operands, active)? {
+            return Ok(passed);
+        } else if operands.iter().any(|operand| !self.varies(operand) && self.has_ways(operand)) {
+            return Err(Unsupported::NOT_BIT_PARALLEL.into());
+        }
+        let ways = self.with_split_operands(condition, active, &mut Self::one_way)?;
+        Ok(self.union_of(&ways, active.size))
+    }
+
+    /// [`Self::members_where`], for one way through a condition.
+    fn one_way(&mut self, condition: &Expr, active: &Bits) -> Staging<Vec<Bits>> {
+        Ok(vec![self.members_where(condition, active)?])
+    }
+
+    pub(super) fn union_of(&mut self, masks: &[Bits], size: usize) -> Bits {
+        masks.iter().fold(Bits::none(size), |all, mask| self.code.union(&all, mask))
+    }
+
     /// The members whose entry in `ints` compares in the given way with an int that is the same for
     /// all. That int is clamped to the values that can make a difference, and indexes a table of
     /// masks.
@@ -156,8 +185,9 @@ impl Stager<'_> {
     }
 
     fn members_with_equal_symbols(&mut self, a: &Expr, b: &Expr, active: &Bits) -> Staging<Bits> {
-        let a = self.members_by_symbol(a, active)?;
-        let b = self.members_by_symbol(b, active)?;
+        let b = self.members_by_symbol(b, active, None)?;
+        let wanted: Vec<char> = b.iter().map(|(symbol, _)| *symbol).collect();
+        let a = self.members_by_symbol(a, active, Some(&wanted))?;
         let mut same = Bits::none(active.size);
         for (symbol, in_a) in &a {
             if let Some((_, in_b)) = b.iter().find(|(other, _)| other == symbol) {
@@ -175,7 +205,7 @@ impl Stager<'_> {
         all: &Expr,
         active: &Bits,
     ) -> Staging<Bits> {
-        let by_symbol = self.members_by_symbol(symbol, active)?;
+        let by_symbol = self.members_by_symbol(symbol, active, None)?;
         let Staged::Known(Value::List(all) | Value::Set(all)) = self.value_for(all, active)? else {
             return Err(Unsupported::NOT_BIT_PARALLEL.into());
         };
@@ -207,8 +237,14 @@ impl Stager<'_> {
         Ok(self.code.preimage(&mask.bits, &places, active.size))
     }
 
-    /// For each symbol that an expression may give, the members for which it does.
-    fn members_by_symbol(&mut self, expr: &Expr, active: &Bits) -> Staging<Vec<(char, Bits)>> {
+    /// For each symbol that an expression may give, the members for which it does. It may leave
+    /// out the symbols that are not `wanted`.
+    pub(super) fn members_by_symbol(
+        &mut self,
+        expr: &Expr,
+        active: &Bits,
+        wanted: Option<&[char]>,
+    ) -> Staging<Vec<(char, Bits)>> {
         if !self.varies(expr) {
             let symbol = self.value_for(expr, active)?;
             let choices = self.as_symbol(&symbol)?;
@@ -220,7 +256,7 @@ impl Stager<'_> {
             && board.ty.is_board()
             && !self.varies(board)
         {
-            return self.members_by_symbol_on(board, place, active);
+            return self.members_by_symbol_on(board, place, active, wanted);
         }
         let table = self.table_for(expr, active)?;
         let symbols: BTreeSet<char> = table.possible().map(Value::symbol).collect();
@@ -235,6 +271,7 @@ impl Stager<'_> {
         board: &Expr,
         place: &Expr,
         active: &Bits,
+        wanted: Option<&[char]>,
     ) -> Staging<Vec<(char, Bits)>> {
         let value = self.value_for(board, active)?;
         let table = self.table_for(place, active)?;
@@ -253,7 +290,8 @@ impl Stager<'_> {
             let plane = contents.plane(symbol, &mut self.code);
             (symbol, self.code.preimage(&plane, &places, active.size))
         };
-        Ok(contents.symbols().map(read).chain([(EDGE, outside)]).collect())
+        let is_wanted = |symbol: &char| wanted.is_none_or(|wanted| wanted.contains(symbol));
+        Ok(contents.symbols().filter(is_wanted).map(read).chain([(EDGE, outside)]).collect())
     }
 }
 

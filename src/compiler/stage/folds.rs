@@ -132,6 +132,9 @@ impl<'a> Stager<'a> {
 
     /// The number of members of a collection.
     pub(super) fn length(&mut self, source: &Expr) -> Staging<Word> {
+        if let Some(segments) = self.own_segments(source)? {
+            return Ok(self.length_of_segments(&segments));
+        }
         match &source.kind {
             Kind::Apply(Op::Range, ends) => {
                 let [first, last] = self.range_ends(ends)?;

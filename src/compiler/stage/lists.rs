@@ -43,7 +43,7 @@ impl<'a> Stager<'a> {
     /// `fill` is staged once to see what it does. If every push is unconditional, then the items
     /// are the list. If not, that code is rolled back, and `fill` is staged again to append to
     /// memory, or, if it `may_pack`, to a packed list like one that is in scope.
-    fn collect(
+    pub(super) fn collect(
         &mut self,
         ty: &Type,
         may_pack: bool,

@@ -255,7 +255,7 @@ impl<'a> Stager<'a> {
     }
 
     /// The member of a domain that has this place.
-    fn member_at(&mut self, domain: &Domain, place: Word) -> Staged {
+    pub(super) fn member_at(&mut self, domain: &Domain, place: Word) -> Staged {
         match domain {
             Domain::Ints { least, .. } => Staged::int(self.code.compute(Add, place, *least)),
             _ => Staged::table(place, domain.members().map(Some)),

@@ -24,6 +24,9 @@ use crate::language::value::{Type, Value};
 /// compiled code bails out if it meets a member outside the domain.
 const LARGEST_LIKELY_MEMBER: i64 = 255;
 
+/// A mask is indexed by dropping its first members, if the index is a constant up to this.
+const LAST_TAKEN: i64 = 16;
+
 /// A domain that has the members of every collection in a table.
 pub fn domain_of_members(collections: &ValueTable) -> Staging<Domain> {
     let members = collections.possible().flat_map(|all| all.items().iter().cloned());
@@ -196,6 +199,9 @@ impl Stager<'_> {
         domain: &Domain,
         all_must_fit: bool,
     ) -> Staging<Bits> {
+        if let Some(segments) = self.own_segments(source)? {
+            return Ok(self.mask_of_segments(&segments, domain, all_must_fit));
+        }
         if let Some(mask) = self.attempt(|stager| stager.mask(source))? {
             let fits = if all_must_fit { self.fits_in(&mask, domain) } else { Word::TRUE };
             self.code.require(fits);
@@ -290,6 +296,16 @@ impl Stager<'_> {
                 let b = self.as_mask(b)?;
                 let b = self.reindexed(&b, &a.domain);
                 Ok(Staged::mask(a.domain, self.code.difference(&a.bits, &b)))
+            }
+            (Op::Index, [Staged::Mask(mask), Staged::Known(Value::Int(at @ 0..=LAST_TAKEN))])
+                if mask.is_in_order && mask.bits.size > 0 =>
+            {
+                let rest =
+                    (0..*at).fold(mask.bits.clone(), |rest, _| self.code.take_first(&rest).1);
+                let has_it = self.code.any(&rest);
+                self.code.require(has_it);
+                let place = self.code.take_first(&rest).0;
+                Ok(self.member_at(&mask.domain, place))
             }
             (Op::Builtin(Builtin::Repeat), [item, count]) => self.repeated(item, count),
             (Op::Index, [list @ (Staged::Known(_) | Staged::Table(_)), index]) => {

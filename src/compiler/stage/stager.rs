@@ -7,6 +7,7 @@
 //! To *stage* an expression is to work out what is known of it now, and write word code for the
 //! rest. The parent module explains that, and the terms *bail out*, *mask* and *table*.
 
+use super::bit_parallel::Segment;
 use super::skeleton::EdgeChanges;
 use super::staged::Staged;
 use super::unsupported::{Rejection, StageError, Staging, Unsupported};
@@ -18,6 +19,7 @@ use crate::language::ir::{Body, Builtin, Clause, Expr, ItemId, Kind, Local, Op, 
 use crate::language::value::Type;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// The most instructions, and the most words of memory, in one program. Compiling a larger one
@@ -45,6 +47,10 @@ pub struct Stager<'a> {
     pub budget: &'a Budget,
     /// The value of each name in scope.
     pub locals: FxHashMap<Local, Staged>,
+    /// The other names in scope, whose lists are held as segments.
+    pub(super) segmented: FxHashMap<Local, Rc<[Segment]>>,
+    /// How many locals the stager has made for itself.
+    pub(super) locals_made: usize,
     pub nesting: Nesting,
     /// The parts that were not compiled, and where the code bails out if play reaches them.
     pub uncompiled: Vec<Rejection>,
@@ -97,6 +103,8 @@ impl<'a> Stager<'a> {
             budget,
             edge_changes,
             locals: FxHashMap::default(),
+            segmented: FxHashMap::default(),
+            locals_made: 0,
             nesting: Nesting {
                 guards: 0,
                 iterations: 1,
@@ -134,8 +142,10 @@ impl<'a> Stager<'a> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = std::mem::replace(&mut self.locals, locals.into_iter().collect());
+        let segmented = std::mem::take(&mut self.segmented);
         let result = work(self);
         self.locals = outer;
+        self.segmented = segmented;
         result
     }
 
@@ -296,6 +306,9 @@ impl<'a> Stager<'a> {
     fn translate(&mut self, expr: &Expr) -> Staging<Staged> {
         match &expr.kind {
             Kind::Constant(value) => return Ok(Staged::Known(value.clone())),
+            Kind::Local(local) if let Some(segments) = self.segmented.get(local) => {
+                return self.list_of_segments(&segments.clone());
+            }
             Kind::Local(local) => {
                 return Ok(self.locals.get(local).ok_or(Unsupported::UNKNOWN_NAME)?.clone());
             }
@@ -449,6 +462,12 @@ impl<'a> Stager<'a> {
             let Clause::Let(pattern, expr) = binding else {
                 unreachable!("a `let` has only bindings")
             };
+            if let Pattern::Name(local) = pattern
+                && let Some(segments) = self.own_segments(expr)?
+            {
+                self.bind_segments(*local, segments);
+                return Ok(());
+            }
             let value = self.value(expr)?;
             self.bind(pattern, value)
         })
@@ -456,7 +475,10 @@ impl<'a> Stager<'a> {
 
     pub(super) fn bind(&mut self, pattern: &Pattern, value: Staged) -> Staging<()> {
         match pattern {
-            Pattern::Name(local) => drop(self.locals.insert(*local, value)),
+            Pattern::Name(local) => {
+                self.segmented.remove(local);
+                self.locals.insert(*local, value);
+            }
             Pattern::Tuple(parts) => {
                 for (index, pattern) in parts.iter().enumerate() {
                     let part = self.part(&value, index)?;

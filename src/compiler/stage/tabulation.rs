@@ -15,7 +15,7 @@ use crate::base::budget::Stop;
 use crate::compiler::code::Operation::{Add, Multiply, Subtract};
 use crate::compiler::code::{Bits, Word};
 use crate::language::eval::{Function, Machine, NoValue};
-use crate::language::ir::{Expr, Local};
+use crate::language::ir::{Expr, Kind, Local, Op};
 use crate::language::value::{Type, Value};
 
 /// The most entries in the table of a function.
@@ -54,10 +54,32 @@ impl Stager<'_> {
 
     /// Tabulates an expression as a function of the locals that it reads.
     pub(super) fn tabulate_whole(&mut self, expr: &Expr) -> Staging<Staged> {
+        if let Some(table) = self.moved_cells(expr) {
+            return Ok(table);
+        }
         let locals = expr.free_locals();
         let values: Option<Vec<_>> =
             locals.iter().map(|(local, _)| self.locals.get(local).cloned()).collect();
         self.tabulate(expr, &locals, &values.ok_or(Unsupported::UNKNOWN_NAME)?)
+    }
+
+    /// The table of `cell + step`, for a known step. Rules on a grid ask for very many of these,
+    /// and this spares compiling a function for each. It is `None` for any other expression.
+    fn moved_cells(&self, expr: &Expr) -> Option<Staged> {
+        let (Op::Add, [cell, step]) = expr.as_applied()? else { return None };
+        let local = |expr: &Expr| match &expr.kind {
+            Kind::Local(local) => self.locals.get(local),
+            _ => None,
+        };
+        let (Staged::Table(table), Staged::Known(Value::Cell(step))) = (local(cell)?, local(step)?)
+        else {
+            return None;
+        };
+        let moved = |value: &Value| {
+            let (row, col) = value.cell();
+            Some(Value::Cell((row.checked_add(step.0)?, col.checked_add(step.1)?)))
+        };
+        table.possible().all(|cell| moved(cell).is_some()).then(|| table.map(moved))
     }
 
     /// Tabulates the outermost operation of an expression, on these values of its operands.

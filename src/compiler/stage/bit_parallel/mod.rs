@@ -18,7 +18,13 @@
 //! This file has the `for`, `if` and `let` clauses. A *case* of some clauses is one way through all
 //! of their loops that passes all of their conditions. A member *has a case* if the clauses have
 //! one when the loop's variable is that member. The conditions are in
-//! [`bit_parallel_conditions`](super::bit_parallel_conditions).
+//! [`bit_parallel_conditions`](super::bit_parallel_conditions). Values that depend on the position
+//! as well as on the member are in [`alternatives`] and [`segments`].
+
+mod alternatives;
+mod segments;
+
+pub use segments::Segment;
 
 use super::domain::Domain;
 use super::grids::{directions, links};
@@ -174,9 +180,9 @@ impl Stager<'_> {
     /// Whether an expression depends on the member of the innermost bit-parallel loop.
     pub(super) fn varies(&self, expr: &Expr) -> bool {
         let index = self.parallel_index();
-        let is_indexed =
-            |value: &Staged| matches!(value, Staged::Table(table) if table.index == index);
-        expr.free_locals().iter().any(|(local, _)| self.locals.get(local).is_some_and(is_indexed))
+        expr.free_locals()
+            .iter()
+            .any(|&(local, _)| self.table_of_local(local).is_some_and(|table| table.index == index))
     }
 
     /// Sets the active members of the innermost loop. An error in the expressions that are staged
@@ -238,6 +244,17 @@ impl Stager<'_> {
             [Clause::If(condition), rest @ ..] => {
                 let passed = stager.members_where(condition, active)?;
                 stager.members_with_case(rest, sought, &passed)
+            }
+            [Clause::Let(pattern, expr), rest @ ..]
+                if stager.varies(expr)
+                    && stager.has_ways(expr)
+                    && let Some(found) = stager.attempt(|stager| {
+                        stager.each_binding(pattern, expr, active, &mut |stager, members| {
+                            Ok(vec![stager.members_with_case(rest, sought, members)?])
+                        })
+                    })? =>
+            {
+                Ok(stager.union_of(&found, active.size))
             }
             [Clause::Let(pattern, expr), rest @ ..] => {
                 let value = if stager.varies(expr) {
