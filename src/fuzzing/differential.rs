@@ -315,8 +315,8 @@ fn each_shortcut_alone_saves_ticks_and_changes_no_answer() {
     }
 }
 
-/// `Native` and `SharedSearch` save time but no ticks, so neither this test nor the one above lists
-/// them. The tests in `words` check that they change no answer.
+/// `Native`, `SharedSearch` and `RecentResults` save time but no ticks, so neither this test nor the
+/// one above lists them. The tests in `words` and in the suite check that they change no answer.
 #[test]
 fn each_shortcut_of_the_packed_solvers_saves_ticks_and_changes_no_answer() {
     let kayles = "game G(g: graph) {

@@ -139,6 +139,26 @@ fn threads_in_one_search_give_the_answers_of_one() {
 }
 
 #[test]
+fn a_search_that_forgets_cheap_results_gives_the_same_answers() {
+    let rules = include_str!("../../benches/games/connect_four.cgt");
+    let script = format!(
+        "{rules}\nlet b = grid(5, 5)\n\
+        [winner(ConnectFour(start), p) for start in [b, b.put((4, 0), 'x')] for p in [Left, Right]]"
+    );
+    let solve = |flags: &[&str]| {
+        let run = script_with(&[&["--stats"], flags].concat(), &script);
+        (statistic(&run, "positions"), run.stdout)
+    };
+    let (with_all_kept, expected) = solve(&["--threads", "1", "--without", "recent-results"]);
+    // Tromp's table of Connect Four has a draw for the empty board.
+    assert!(expected.starts_with("[Draw, Draw, "), "{expected}");
+    let (positions, found) = solve(&["--threads", "1"]);
+    assert_eq!(found, expected);
+    assert_ne!(positions, with_all_kept, "some results were forgotten");
+    assert_eq!(solve(&["--threads", "2"]).1, expected);
+}
+
+#[test]
 fn a_packed_search_goes_on_at_the_memory_limit() {
     let question = "winner(ConnectFour(grid(5, 5)), Left)";
     // Tromp's table of Connect Four has a draw for this board.

@@ -87,6 +87,8 @@ shortcuts! {
     NimberSearch = "nimber-search",
     /// Order the moves of a search by counting replies and looking for threats.
     MoveEvaluation = "move-evaluation",
+    /// In a long search, keep the results that are cheap to find again only in a small table.
+    RecentResults = "recent-results",
     /// Bound a search by the values of thin bands of the board.
     Bands = "bands",
     /// Beside a long search, look a few moves deep for a quick win.

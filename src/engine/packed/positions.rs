@@ -29,6 +29,9 @@ const THREAT_WEIGHT: i32 = 4;
 /// The fixed work of one call of the generator that counts moves. Its loop iterations are added.
 const WORK_OF_A_COUNT: u64 = 8;
 
+/// A table of this many words no longer fits the processor's nearer caches.
+const WORDS_OF_A_SLOW_TABLE: usize = 1 << 18;
+
 /// A position space. `T` is its access to the table, which decides what else it can do.
 pub struct Positions<'a, const N: usize, T> {
     generators: &'a mut Generators,
@@ -169,6 +172,8 @@ pub struct SearchRules {
     pub play: Play,
     /// Whether moves may be evaluated.
     pub evaluates: bool,
+    /// Whether the search may do without the table where that is slow.
+    pub may_forget: bool,
 }
 
 /// One thread's access to a table of verdicts.
@@ -189,15 +194,17 @@ impl<const N: usize> TableAccess for Verdicts<'_, N> {
 }
 
 impl<const N: usize> SearchSpace for Positions<'_, N, Verdicts<'_, N>> {
-    /// Work is in the unit of the generators' meter. Each player has one history, which forgets
-    /// slowly, and a move that always succeeds gains as much as three moves would.
+    /// Work is in the unit of the generators' meter. Each depth has a history that forgets quickly,
+    /// beside the lasting one. In each, a move that always succeeds gains as much as three moves.
     const TUNING: SearchTuning = SearchTuning {
-        history: HistoryShape { slots: 1 << 14, depth_bits: 1, certainty: ONE_MOVE, recency: 6 },
+        history: HistoryShape { slots: 1 << 15, depth_bits: 8, certainty: ONE_MOVE, recency: 2 },
         history_weight: 3,
         must_estimate: false,
         work_to_share: 4_000,
         work_between_looks: 4_000,
     };
+
+    const HAS_LASTING_HISTORY: bool = true;
 
     #[inline(always)]
     fn work(&self) -> u64 {
@@ -212,6 +219,13 @@ impl<const N: usize> SearchSpace for Positions<'_, N, Verdicts<'_, N>> {
     #[inline(always)]
     fn bounds(&mut self, key: &[u64; N]) -> Result<Bounds, PackedHalt> {
         Ok(Bounds::of_payload(self.table.table.get(key)))
+    }
+
+    /// In a game of ints, the depth says nothing about the cost of a position.
+    fn should_forget(&self) -> bool {
+        let table = self.table.table;
+        let is_large = !table.is_direct() && table.places() * N >= WORDS_OF_A_SLOW_TABLE;
+        self.table.rules.may_forget && is_large && !self.is_numeric()
     }
 
     #[inline(always)]

@@ -132,10 +132,17 @@ impl<const N: usize> Solver<N> {
             Purpose::Search(play) | Purpose::Minimax(play) => play,
             Purpose::Parts => Play::Normal,
         };
+        // A search for a detour must never overlook the entry of its barred position.
+        let may_forget =
+            shortcuts.has(Shortcut::RecentResults) && !matches!(method, Method::Detour(_));
         Ok(Box::new(Self {
             serial: SOLVERS_MADE.fetch_add(1, Relaxed),
             table: PackedTable::new(method.payload_bits(), key_count, budget)?,
-            rules: SearchRules { play, evaluates: shortcuts.has(Shortcut::MoveEvaluation) },
+            rules: SearchRules {
+                play,
+                evaluates: shortcuts.has(Shortcut::MoveEvaluation),
+                may_forget,
+            },
             may_shift: N == 1 && shortcuts.has(Shortcut::ShiftGraph),
             worker: Worker::new(generators),
             search: SearchState::default(),

@@ -289,6 +289,8 @@ impl Job for WhoWins {
                     verdict => return Ok(verdict?.expect("the search goes on after every pause")),
                 }
                 solver.search.has_met_a_cycle = true;
+                // Only the analysis can find its verdicts again, so no search may overlook them.
+                solver.rules.may_forget = false;
                 let mut analysis = Analysis::new(&key, Reach::Winner, budget)?;
                 analysis.start_round(FIRST_ROUND);
                 solver.search.analysis.insert(analysis)

@@ -35,6 +35,9 @@ pub struct SearchTuning {
 pub trait SearchSpace: Space {
     const TUNING: SearchTuning;
 
+    /// Whether a move's rate in a `LastingHistory` is added to that in the history of the tuning.
+    const HAS_LASTING_HISTORY: bool = false;
+
     /// A count that grows with the work done in this space.
     fn work(&self) -> u64;
 
@@ -43,6 +46,12 @@ pub trait SearchSpace: Space {
     fn prefetch_options(&self, first: usize);
 
     fn bounds(&mut self, key: &Self::Key) -> Result<Bounds, Self::Halt>;
+
+    /// Whether the table has become so slow that the search should keep its cheap results elsewhere.
+    /// The search then overlooks some entries, and compares keys that it met long ago.
+    fn should_forget(&self) -> bool {
+        false
+    }
 
     /// Whether the table can take another entry. If not, the search pauses so that it can grow.
     fn has_room(&self) -> bool {

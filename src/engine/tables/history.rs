@@ -3,8 +3,8 @@
 //!
 //! A move is known by its *tag*, a number that the same move has in every position. Schaeffer
 //! counts cut-offs, as [`CutOffs`] does for a search for a score. A search for the winner keeps a
-//! success rate instead, in a [`History`], so that a move which stops working sinks again. The
-//! tables only order moves, so two tags that share a slot do no harm.
+//! success rate instead, in a [`History`], so that a move which stops working sinks again.
+//! The tables only order moves, so two tags that share a slot do no harm.
 
 use super::hash::scatter;
 
@@ -51,6 +51,32 @@ impl History {
         let result = if has_succeeded { shape.certainty } else { -shape.certainty };
         let rate = &mut self.rates[shape.slot(tag, depth)];
         *rate += ((result - i32::from(*rate)) >> shape.recency) as i16;
+    }
+}
+
+/// A success rate for each move of each player, which changes slowly, and the more for a result that
+/// took more work. An order that stays the same leads to the same positions, which the
+/// transposition table then has.
+#[derive(Default)]
+pub struct LastingHistory(History);
+
+impl LastingHistory {
+    /// The recency is that of a result that took no work. Four times the work doubles its weight.
+    const SHAPE: HistoryShape =
+        HistoryShape { slots: 1 << 14, depth_bits: 1, certainty: 1 << 14, recency: 12 };
+    const LEAST_RECENCY: u32 = 2;
+
+    /// The rate of a move, on a scale from `-certainty` to `certainty`.
+    #[inline(always)]
+    pub fn rate(&self, tag: u32, depth: usize, certainty: i32) -> i32 {
+        self.0.rate(Self::SHAPE, tag, depth) * certainty / Self::SHAPE.certainty
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, tag: u32, depth: usize, has_succeeded: bool, work: u64) {
+        let recency = Self::SHAPE.recency.saturating_sub((work | 1).ilog2() / 2);
+        let shape = HistoryShape { recency: recency.max(Self::LEAST_RECENCY), ..Self::SHAPE };
+        self.0.record(shape, tag, depth, has_succeeded);
     }
 }
 

@@ -32,7 +32,7 @@ pub use busy::Busy;
 pub use cycles::CycleWatch;
 pub use eviction::{keep_costlier_half, must_evict};
 pub use hash::{hash, scatter};
-pub use history::{CutOffs, History, HistoryShape};
+pub use history::{CutOffs, History, HistoryShape, LastingHistory};
 pub use keys::{BoxedKey, Key};
 pub use numbering::Numbering;
 pub use packed::PackedTable;

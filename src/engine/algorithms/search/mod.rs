@@ -6,6 +6,7 @@
 //!
 //! - a transposition table, in which every option is looked up before any is searched (the enhanced
 //!   transposition cut-off of Plaat and others, 1996);
+//! - a small table of recent results, where the large one does not pay (see `recall`);
 //! - the move ordering of `ordering`;
 //! - threads that all search from the root and put off each other's moves (ABDADA: Weill, 1996).
 //!
@@ -15,6 +16,7 @@
 //! up later.
 
 mod ordering;
+mod recall;
 
 pub use ordering::MoveOrdering;
 
@@ -23,6 +25,7 @@ use crate::engine::game::Verdict;
 use crate::engine::space::{Expansion, Halt, SearchSpace};
 use crate::engine::tables::{Bounds, CycleWatch, Key};
 use ordering::Candidate;
+use recall::Recall;
 
 /// Where moves are listed a few at a time, the first batch has this many, and each later batch is
 /// this many times larger.
@@ -62,6 +65,7 @@ pub struct Searcher<K, H> {
     frames: Vec<Frame<K, H>>,
     candidates: Vec<Candidate<K>>,
     watch: CycleWatch,
+    recall: Recall<K>,
     /// Whether the last frame has found a move that reaches its target.
     is_reached: bool,
     /// Whether the game can end in a draw. If not, one search settles both targets.
@@ -82,6 +86,7 @@ impl<K, H> Default for Searcher<K, H> {
             frames: Vec::new(),
             candidates: Vec::new(),
             watch: CycleWatch::default(),
+            recall: Recall::default(),
             is_reached: false,
             draws: false,
             failed_option: None,
@@ -121,7 +126,12 @@ fn look_up<S: SearchSpace>(
     target: Verdict,
     draws: bool,
 ) -> Result<Option<bool>, S::Halt> {
-    let bounds = space.bounds(key)?;
+    settle(space.bounds(key)?, target, draws)
+}
+
+/// Whether a position reaches a target, if its bounds tell.
+#[inline(always)]
+fn settle<E: Halt>(bounds: Bounds, target: Verdict, draws: bool) -> Result<Option<bool>, E> {
     if draws {
         return Ok(bounds.reach(target));
     }
@@ -177,6 +187,7 @@ impl<K: Key, H: Copy> Searcher<K, H> {
                 return Ok(Some(verdict >= target));
             }
         }
+        self.recall.prepare(space, root);
         let reached = self.run(space, ordering);
         self.work_at_stop = space.work();
         reached.inspect(|reached| self.can_go_on = reached.is_none())
@@ -212,7 +223,8 @@ impl<K: Key, H: Copy> Searcher<K, H> {
             if !self.is_reached && self.candidates.len() > frame.first as usize {
                 let Some(option) = self.candidates.pop() else { continue };
                 // The searches of its siblings may have settled it since it was listed.
-                if let Some(is_refuted) = look_up(space, &option.key, reply, self.draws)? {
+                let bounds = self.recall.bounds(space, &option.key, depth + 1)?;
+                if let Some(is_refuted) = settle::<S::Halt>(bounds, reply, self.draws)? {
                     self.is_reached = !is_refuted;
                     continue;
                 }
@@ -313,7 +325,10 @@ impl<K: Key, H: Copy> Searcher<K, H> {
         }
 
         space.budget().grow(&mut self.candidates, count)?;
-        space.prefetch_options(skipped);
+        let work = ordering.work_at(depth + 1);
+        if self.recall.uses_table(depth + 1) {
+            space.prefetch_options(skipped);
+        }
         for index in skipped..count {
             let edge = space.edge(index);
             debug_assert!(!edge.effect.again, "in a search an extra turn is a forced pass");
@@ -323,7 +338,8 @@ impl<K: Key, H: Copy> Searcher<K, H> {
                 }
                 continue;
             };
-            match look_up(space, &key, reply_target(target), self.draws)? {
+            let bounds = self.recall.measured_bounds(space, &key, depth + 1, work)?;
+            match settle::<S::Halt>(bounds, reply_target(target), self.draws)? {
                 Some(true) => {}
                 Some(false) => return Ok(true),
                 None => {
@@ -361,12 +377,17 @@ impl<K: Key, H: Copy> Searcher<K, H> {
         let was_searched = frame.listed > 0;
         // A win at once is as quick to find again as to look up, unless moves are very many.
         if was_searched || space.is_numeric() {
-            let bounds = if self.draws {
-                space.bounds(&frame.key)?.merged(Bounds::of_target(frame.target, self.is_reached))
+            let mut bounds = if self.draws {
+                Bounds::of_target(frame.target, self.is_reached)
             } else {
                 Bounds::exactly(Verdict::win_if(self.is_reached))
             };
-            space.record(&frame.key, bounds, work)?;
+            if self.recall.note(space, (&frame.key, bounds), depth, work) {
+                if self.draws {
+                    bounds = bounds.merged(space.bounds(&frame.key)?);
+                }
+                space.record(&frame.key, bounds, work)?;
+            }
         }
         if has_threads && work >= S::TUNING.work_to_share / 16 {
             unmark(space, &frame.key)?;

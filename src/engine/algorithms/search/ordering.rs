@@ -1,17 +1,17 @@
 //! The order in which a search tries its moves.
 //!
-//! A move's score is the space's evaluation of the position after it, plus its success rate by the
+//! A move's score is the space's evaluation of the position after it, plus its success rates by the
 //! history heuristic. With compiled rules an evaluation costs as much as searching a few positions.
 //! So it is made only at depths where a search has been costing many times more.
 
 use super::reply_target;
 use crate::engine::game::Verdict;
 use crate::engine::space::{Estimate, SearchSpace, Space};
-use crate::engine::tables::History;
+use crate::engine::tables::{History, LastingHistory};
 
 /// The work of a search is averaged for each depth up to this. Greater depths share the last
 /// average.
-const DEPTHS: usize = 256;
+pub const DEPTHS: usize = 256;
 
 /// The average work at a depth that no search has finished yet. It is taken to be large.
 const UNMEASURED: u64 = u32::MAX as u64;
@@ -31,6 +31,7 @@ pub struct Candidate<K> {
 /// What past searches have shown about moves and about costs. It outlives any one search.
 pub struct MoveOrdering {
     history: History,
+    lasting: LastingHistory,
     /// The moving average of the work of one search, for each depth.
     search_work: [u64; DEPTHS],
     /// The moving average of the work of evaluating one move.
@@ -39,7 +40,12 @@ pub struct MoveOrdering {
 
 impl Default for MoveOrdering {
     fn default() -> Self {
-        Self { history: History::default(), search_work: [UNMEASURED; DEPTHS], estimate_work: 0 }
+        Self {
+            history: History::default(),
+            lasting: LastingHistory::default(),
+            search_work: [UNMEASURED; DEPTHS],
+            estimate_work: 0,
+        }
     }
 }
 
@@ -64,6 +70,9 @@ impl MoveOrdering {
         work: Option<u64>,
     ) {
         self.history.record(S::TUNING.history, tag, depth, has_succeeded);
+        if S::HAS_LASTING_HISTORY {
+            self.lasting.record(tag, depth, has_succeeded, work.unwrap_or(0));
+        }
         if let Some(work) = work {
             let average = &mut self.search_work[depth.min(DEPTHS - 1)];
             *average =
@@ -97,7 +106,10 @@ impl MoveOrdering {
             self.estimate_work = (7 * self.estimate_work + (space.work() - before) / count) / 8;
         }
         for candidate in &mut candidates[first..] {
-            let rate = self.history.rate(S::TUNING.history, candidate.tag, depth + 1);
+            let mut rate = self.history.rate(S::TUNING.history, candidate.tag, depth + 1);
+            if S::HAS_LASTING_HISTORY {
+                rate += self.lasting.rate(candidate.tag, depth + 1, S::TUNING.history.certainty);
+            }
             candidate.score = candidate.score.saturating_add(S::TUNING.history_weight * rate);
         }
         candidates[first..].sort_by_key(|candidate| candidate.score);
