@@ -9,7 +9,7 @@
 //! offside. Its graph of pairs of nodes is built in full, and then solved by the classical
 //! algorithm of repeated attractors.
 
-use super::store::{DifferenceTurn, Loopy, LoopyGraph, Node};
+use super::store::{DifferenceTurn, Loopy, LoopyGraph, Node, TurnTable};
 use crate::base::budget::{Budget, Stop};
 use crate::theory::{Outcome, Player, Winner};
 use rustc_hash::FxHashMap;
@@ -25,12 +25,12 @@ pub struct WorkingGraph {
     permanent: usize,
     /// Whether Left wins from each turn in which at least one node is of this graph (`Node::Open`).
     /// Other turns are cached in the `LoopyStore`.
-    order: FxHashMap<DifferenceTurn, bool>,
+    order: TurnTable,
 }
 
 impl WorkingGraph {
     pub fn new(nodes: LoopyGraph, side: Player) -> Self {
-        Self { permanent: nodes.len(), nodes, side, order: FxHashMap::default() }
+        Self { permanent: nodes.len(), nodes, side, order: TurnTable::default() }
     }
 }
 
@@ -87,13 +87,13 @@ impl Loopy<'_> {
         Ok(self.is_at_least(work, a, b)? && self.is_at_least(work, b, a)?)
     }
 
-    /// The key of a turn of stored nodes in the store's cache. Stoppers compare alike on both sides.
-    fn key_of_stored(&self, turn: DifferenceTurn, side: Player) -> (DifferenceTurn, Player) {
-        let are_stoppers = self.graphs.is_stopper(turn.0) && self.graphs.is_stopper(turn.1);
-        (turn, if are_stoppers { Player::Left } else { side })
+    /// The side under which two stored nodes are cached. Stoppers compare alike on both sides.
+    fn side_in_cache(&self, g: Node, h: Node, side: Player) -> Player {
+        if self.graphs.is_stopper(g) && self.graphs.is_stopper(h) { Player::Left } else { side }
     }
 
     /// Whether Left wins from a turn, if that is known without playing it out.
+    #[inline(always)]
     fn left_wins_if_known(
         &mut self,
         work: &WorkingGraph,
@@ -110,8 +110,8 @@ impl Loopy<'_> {
             (Node::OFF, Node::Short(_)) | (Node::Short(_), Node::ON) if mover == Player::Right => {
                 Some(false)
             }
-            (Node::Open(_), _) | (_, Node::Open(_)) => work.order.get(&(g, h, mover)).copied(),
-            _ => self.graphs.order.get(&self.key_of_stored((g, h, mover), work.side)).copied(),
+            (Node::Open(_), _) | (_, Node::Open(_)) => work.order.get((g, h, mover)),
+            _ => self.graphs.order[self.side_in_cache(g, h, work.side)].get((g, h, mover)),
         })
     }
 
@@ -119,11 +119,11 @@ impl Loopy<'_> {
     /// that the same play decides.
     fn is_at_least(&mut self, work: &mut WorkingGraph, g: Node, h: Node) -> Result<bool, Stop> {
         let root = (g, h, Player::Right);
-        let budget = self.store.budget.clone();
-        budget.tick()?;
+        self.store.budget.tick()?;
         if let Some(known) = self.left_wins_if_known(work, root)? {
             return Ok(known);
         }
+        let budget = self.store.budget.clone();
         let mut turns = vec![root];
         let mut indices = FxHashMap::from_iter([(root, 0)]);
         // The player to move in each turn that has been expanded. A turn in which the mover wins at
@@ -131,6 +131,7 @@ impl Loopy<'_> {
         let mut movers = Vec::new();
         let mut edges = Vec::new();
         let mut undecided = Vec::new();
+        let mut options = Vec::new();
         'turns: while let Some(&(g, h, mover)) = turns.get(movers.len()) {
             undecided.clear();
             // `component` is Left for a move in `g`, and Right for a move in `h`.
@@ -140,7 +141,8 @@ impl Loopy<'_> {
                 }
                 // A move in `-h` is a move of the opponent in `h`.
                 let player = mover.swapped_if(component == Player::Right);
-                for option in self.options(&work.nodes, moved, player)? {
+                self.list_options(&work.nodes, moved, player, &mut options)?;
+                for &option in &options {
                     budget.tick()?;
                     let [g, h] = component.sides(option, kept);
                     match self.left_wins_if_known(work, (g, h, mover.other()))? {
@@ -167,8 +169,11 @@ impl Loopy<'_> {
         let lost = lost_turns(&movers, &edges, &budget)?;
         for (&turn @ (g, h, _), &is_lost) in turns.iter().zip(&lost) {
             match g.open().max(h.open()) {
-                None => _ = self.graphs.order.insert(self.key_of_stored(turn, work.side), !is_lost),
-                Some(at) if at < work.permanent => _ = work.order.insert(turn, !is_lost),
+                None => {
+                    let side = self.side_in_cache(g, h, work.side);
+                    self.graphs.order[side].insert(turn, !is_lost);
+                }
+                Some(at) if at < work.permanent => work.order.insert(turn, !is_lost),
                 Some(_) => {}
             }
         }

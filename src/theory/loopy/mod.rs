@@ -12,6 +12,8 @@
 mod arithmetic;
 mod compare;
 mod components;
+mod edits;
+mod reduction;
 mod simplify;
 mod stops;
 mod store;

@@ -46,6 +46,43 @@ pub type LoopyGraph = Vec<NodeOptions>;
 /// The position `g - h`, and the player who is to move in it.
 pub(super) type DifferenceTurn = (Node, Node, Player);
 
+/// Whether Left wins from some turns.
+///
+/// Comparisons meet most pairs of nodes with nearby numbers. So an entry holds a block of 4 by 4
+/// pairs, with two bits for each turn, and the table is small enough for the processor's cache.
+#[derive(Default)]
+pub(super) struct TurnTable(FxHashMap<u64, u64>);
+
+impl TurnTable {
+    /// The key of a turn's block, and the place of its bits there.
+    #[inline(always)]
+    fn locate((g, h, mover): DifferenceTurn) -> (u64, u32) {
+        let split = |node| {
+            let (kind, index) = match node {
+                Node::Short(Id(index)) => (0, index),
+                Node::Loopy(index) => (1, index),
+                Node::Open(index) => (2, index),
+            };
+            (u64::from(index & !3 | kind), index & 3)
+        };
+        let [(block_of_g, row), (block_of_h, column)] = [g, h].map(split);
+        (block_of_g << 32 | block_of_h, 16 * row + 4 * column + 2 * mover as u32)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, turn: DifferenceTurn) -> Option<bool> {
+        let (block, place) = Self::locate(turn);
+        let bits = self.0.get(&block)? >> place;
+        (bits & 1 == 1).then_some(bits & 2 == 2)
+    }
+
+    pub fn insert(&mut self, turn: DifferenceTurn, left_wins: bool) {
+        debug_assert_ne!(self.get(turn), Some(!left_wins), "a turn has one winner");
+        let (block, place) = Self::locate(turn);
+        *self.0.entry(block).or_default() |= (1 | u64::from(left_wins) << 1) << place;
+    }
+}
+
 /// A stored loopy game. None of its options is open.
 pub struct LoopyVertex {
     pub options: NodeOptions,
@@ -70,8 +107,8 @@ pub struct LoopyStore {
     /// Equal stoppers in simplest form have the same short options, so only one group need be
     /// searched for a match.
     pub(super) cyclic: FxHashMap<NodeOptions, Vec<Node>>,
-    /// Whether Left wins the difference of two nodes, on the given side.
-    pub(super) order: FxHashMap<(DifferenceTurn, Player), bool>,
+    /// Whether Left wins the difference of two nodes, on each side.
+    pub(super) order: [TurnTable; 2],
     /// The given side of each sum and negative that has been computed.
     pub(super) results: FxHashMap<(LoopyOperation, Player), Node>,
 }
@@ -82,7 +119,7 @@ impl Default for LoopyStore {
             vertices: Vec::new(),
             forms: FxHashMap::default(),
             cyclic: FxHashMap::default(),
-            order: FxHashMap::default(),
+            order: Default::default(),
             results: FxHashMap::default(),
         };
         for player in Player::BOTH {
@@ -111,6 +148,22 @@ pub(super) fn substituted(options: &NodeOptions, replace: impl Fn(usize) -> Node
         side.dedup();
         side
     })
+}
+
+/// Each node of a graph of `count` nodes, paired with each player.
+pub(super) fn nodes_and_players(count: usize) -> impl Iterator<Item = (usize, Player)> {
+    (0..count).flat_map(|at| Player::BOTH.map(|player| (at, player)))
+}
+
+/// The graph with every move to the open node `from` leading to `to` instead.
+pub(super) fn redirected(graph: &[NodeOptions], from: usize, to: Node) -> LoopyGraph {
+    let target = |at: usize| if at == from { to } else { open(at) };
+    graph.iter().map(|options| substituted(options, target)).collect()
+}
+
+/// The open node with this index.
+pub(super) fn open(at: usize) -> Node {
+    Node::Open(at as u32)
 }
 
 impl LoopyStore {
@@ -158,13 +211,28 @@ impl Loopy<'_> {
         node: Node,
         player: Player,
     ) -> Result<Vec<Node>, Stop> {
-        Ok(match node {
+        let mut options = Vec::new();
+        self.list_options(open, node, player, &mut options).map(|()| options)
+    }
+
+    /// Like [`Self::options`], but it fills a buffer.
+    pub(super) fn list_options(
+        &mut self,
+        open: &[NodeOptions],
+        node: Node,
+        player: Player,
+        out: &mut Vec<Node>,
+    ) -> Result<(), Stop> {
+        out.clear();
+        match node {
             Node::Short(id) => {
-                self.store.options(id, player)?.into_iter().map(Node::Short).collect()
+                let indices = self.store.option_indices(id, player)?;
+                out.extend(indices.map(|index| Node::Short(self.store.option(index))));
             }
-            Node::Loopy(at) => self.graphs.vertices[at as usize].options[player].clone(),
-            Node::Open(at) => open[at as usize][player].clone(),
-        })
+            Node::Loopy(at) => out.extend(&self.graphs.vertices[at as usize].options[player]),
+            Node::Open(at) => out.extend(&open[at as usize][player]),
+        }
+        Ok(())
     }
 
     /// Whether number avoidance applies to a sum of these two games. That is so if `number` is a
