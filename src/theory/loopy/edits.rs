@@ -235,12 +235,17 @@ impl Loopy<'_> {
 mod tests {
     use super::*;
     use crate::base::budget::Budget;
+    use crate::base::stack::on_large_stack;
     use crate::theory::{LoopyStore, Nus, Store};
     use fastrand::Rng;
 
-    /// The graph as it was given is stored too, and the two are compared by play.
     #[test]
     fn simplifying_a_large_graph_keeps_the_side_of_every_node() {
+        on_large_stack(compare_random_graphs);
+    }
+
+    /// Each graph is also stored as it was given, and the two are compared by play.
+    fn compare_random_graphs() {
         let mut rng = Rng::with_seed(1);
         let mut quotients = 0;
         for round in 0..300 {
