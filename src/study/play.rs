@@ -211,9 +211,11 @@ impl Turn {
         if let Some(winner) = self.position.ending(self.mover, &engine.budget)? {
             return Ok(if winner == self.mover.into() { WON } else { 0 });
         }
-        let upshots = self.position.upshots(self.mover, &engine.budget)?;
-        let count = upshots.len();
-        for (result, effect) in upshots.into_iter().filter(|_| count <= MOST_RATED) {
+        let count = self.position.count_moves(self.mover, usize::MAX, &engine.budget)?;
+        if count > MOST_RATED || self.leaves_a_reply(engine)? {
+            return Ok(count);
+        }
+        for (result, effect) in self.position.upshots(self.mover, &engine.budget)? {
             match self.leading_to(result, effect).result(engine) {
                 Ok(winner) if winner == Some(self.mover.into()) => return Ok(WON - 1),
                 Ok(_) => {}
@@ -222,6 +224,24 @@ impl Turn {
             }
         }
         Ok(count)
+    }
+
+    /// Whether no move can end the game, because the opponent has moves in two summands, and one of
+    /// them will be left as it is.
+    fn leaves_a_reply(&self, engine: &Engine) -> Result<bool, Failure> {
+        let (game, _) = self.position.convention();
+        if !game.play().has_values() || game.summands().nth(1).is_none() {
+            return Ok(false);
+        }
+        let mut with_moves = 0;
+        for (count, summand) in game.summands() {
+            let opponent = self.mover.other().swapped_if(count < 0);
+            with_moves += usize::from(summand.can_move(opponent, &engine.budget)?);
+            if with_moves == 2 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Who has won, if the game is over.

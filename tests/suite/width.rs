@@ -133,3 +133,9 @@ fn a_long_table_keeps_its_order_through_slow_and_failing_cases() {
     assert_eq!(run.stdout.lines().last(), Some("4320,-1"));
     assert_mentions(&run.stderr, &["The case is n = 4321."]);
 }
+
+#[test]
+fn misere_play_reaches_the_same_positions() {
+    // Each lattice path across the bar gives a position, but for the one that leaves nothing.
+    assert_eq!(answers("positions(misere_play(Chomp(6, 7)), Left) - binomial(13, 6)"), "-1");
+}

@@ -105,13 +105,13 @@ impl Literal {
     }
 
     /// Visits each of a player's moves, with its variables in the frame, until `visit` returns
-    /// false. Returns whether it visited them all.
+    /// false.
     fn each_move(
         &self,
         player: Player,
         budget: &Budget,
         visit: &mut MoveVisitor<'_>,
-    ) -> Result<bool, Failure> {
+    ) -> Result<(), Failure> {
         let visit_all = |plain: &PlainRules, machine: &mut Machine<'_>| {
             let side = &plain.sides[player];
             if side.ending(machine)?.is_some() {
@@ -121,7 +121,7 @@ impl Literal {
                 Ok(goes_on && line.steps.run(machine, &mut |machine| visit(line, machine))?)
             })
         };
-        self.run(budget, visit_all).map_err(|error| self.failure(error))
+        self.run(budget, visit_all).map(drop).map_err(|error| self.failure(error))
     }
 
     /// The first `require` of its game that the position does not meet.
@@ -243,8 +243,13 @@ impl Position for Literal {
         Ok(upshots)
     }
 
-    fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
-        self.each_move(player, budget, &mut |_, _| Ok(false)).map(|ran_out| !ran_out)
+    fn count_moves(&self, player: Player, most: usize, budget: &Budget) -> Result<usize, Failure> {
+        let mut count = 0;
+        self.each_move(player, budget, &mut |_, _| {
+            count += 1;
+            Ok(Limit::Collection.admit(count)? < most)
+        })?;
+        Ok(count)
     }
 
     fn ending(&self, mover: Player, budget: &Budget) -> Result<Option<Winner>, Failure> {

@@ -158,9 +158,9 @@ pub trait Position: Any + Send + Sync {
     fn upshots(&self, player: Player, budget: &Budget) -> Result<Vec<(Term, Effect)>, Failure> {
         Ok(self.moves(player, budget)?.iter().map(Move::upshot).collect())
     }
-    /// Whether there is any such move.
-    fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
-        Ok(!self.moves(player, budget)?.is_empty())
+    /// How many such moves there are, or `most` if there are more. `most` is at least 1.
+    fn count_moves(&self, player: Player, most: usize, budget: &Budget) -> Result<usize, Failure> {
+        Ok(self.moves(player, budget)?.len().min(most))
     }
     /// Who has won, if an ending holds with `mover` to move.
     fn ending(&self, mover: Player, budget: &Budget) -> Result<Option<Winner>, Failure>;

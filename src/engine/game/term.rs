@@ -354,16 +354,30 @@ impl Term {
         }
     }
 
-    /// Whether the player has a move. Where it can, it stops at the first and does not make it.
-    pub fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
+    /// How many moves the player has, or `most` if there are more. `most` is at least 1. Where it
+    /// can, it counts the moves without making them.
+    pub fn count_moves(
+        &self,
+        player: Player,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<usize, Failure> {
         match self.shape() {
-            Shape::Position(position) => position.can_move(player, budget),
-            Shape::Compound(Compound::Misere, parts) => parts[0].can_move(player, budget),
-            Shape::Sum(summands) => summands.iter().try_fold(false, |found, (count, summand)| {
-                Ok(found || summand.can_move(player.swapped_if(*count < 0), budget)?)
+            Shape::Position(position) => position.count_moves(player, most, budget),
+            Shape::Compound(Compound::Misere, parts) => parts[0].count_moves(player, most, budget),
+            Shape::Sum(summands) => summands.iter().try_fold(0, |found, (count, summand)| {
+                if found == most {
+                    return Ok(most);
+                }
+                Ok(found
+                    + summand.count_moves(player.swapped_if(*count < 0), most - found, budget)?)
             }),
-            _ => Ok(!self.moves(player, budget)?.is_empty()),
+            _ => Ok(self.moves(player, budget)?.len().min(most)),
         }
+    }
+
+    pub fn can_move(&self, player: Player, budget: &Budget) -> Result<bool, Failure> {
+        Ok(self.count_moves(player, 1, budget)? > 0)
     }
 
     /// The games that the player can move to, without repeats.

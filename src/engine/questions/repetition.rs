@@ -93,6 +93,9 @@ impl Engine {
     /// How many distinct positions alternate play can reach under the rules as written, with no
     /// symmetries or splits. The starting position counts.
     pub fn count_positions(&mut self, term: &Term, first: Player) -> Result<u64, Failure> {
+        // Misère play does not change where play can go, and a bare position can be packed.
+        let (game, _) = term.convention();
+        let term = if game.as_position().is_some() { game } else { term };
         let job = CountPositions(Renewable::new(Census::default()));
         let mut census = Census::default();
         self.plain().race_job((term, first), (Method::Minimax(term.play()), job), |engine| {

@@ -163,6 +163,13 @@ impl Compiler {
                 m.budget.spend(written.text().len()).at(&span)?;
                 Ok(crate::language::syntax::read_game(written.text(), &span)?.into())
             }),
+            // Most operations have one or two operands, which need no vector.
+            _ if operands.len() == 1 => {
+                Code::new(move |m| pure::apply(op, &[operands[0].run(m)?], &ty, m).at(&span))
+            }
+            _ if operands.len() == 2 => Code::new(move |m| {
+                pure::apply(op, &[operands[0].run(m)?, operands[1].run(m)?], &ty, m).at(&span)
+            }),
             _ => Code::new(move |m| {
                 let arguments = run_all(&operands, m)?;
                 pure::apply(op, &arguments, &ty, m).at(&span)

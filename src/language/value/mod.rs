@@ -35,7 +35,7 @@ use std::sync::Arc;
 ///
 /// `==` here compares structure. Two games that are equivalent but written differently are unequal;
 /// only the engine can decide the language's `==` on games.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Int(i64),
     Number(Dyadic),
@@ -56,6 +56,37 @@ pub enum Value {
     Graph(Arc<Graph>),
     Game(Unordered<Term>),
     Exhibit(Unordered<Arc<Exhibit>>),
+}
+
+/// The derived `clone` is too large to be inlined, and copying a list of ints would call it for each
+/// member.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        if let Self::Int(n) = self { Self::Int(*n) } else { self.clone_in_general() }
+    }
+}
+
+impl Value {
+    fn clone_in_general(&self) -> Self {
+        match self {
+            Self::Int(n) => Self::Int(*n),
+            Self::Number(number) => Self::Number(number.clone()),
+            Self::Bool(truth) => Self::Bool(*truth),
+            Self::Player(winner) => Self::Player(*winner),
+            Self::Outcome(outcome) => Self::Outcome(*outcome),
+            Self::Symbol(symbol) => Self::Symbol(*symbol),
+            Self::Text(text) => Self::Text(text.clone()),
+            Self::Cell(cell) => Self::Cell(*cell),
+            Self::Tuple(parts) => Self::Tuple(parts.clone()),
+            Self::List(members) => Self::List(members.clone()),
+            Self::Set(members) => Self::Set(members.clone()),
+            Self::Grid(grid) => Self::Grid(grid.clone()),
+            Self::Graph(graph) => Self::Graph(graph.clone()),
+            Self::Game(game) => Self::Game(game.clone()),
+            Self::Exhibit(exhibit) => Self::Exhibit(exhibit.clone()),
+        }
+    }
 }
 
 /// A wrapper that lets `Value` derive `Ord`, although games and exhibits have no total order. It

@@ -16,7 +16,7 @@
 use super::compare::WorkingGraph;
 use super::components::strong_components;
 use super::store::{
-    Loopy, LoopyGraph, LoopyStore, Node, NodeOptions, open, redirected, short_options, substituted,
+    Loopy, LoopyStore, Node, NodeOptions, open, redirected, short_options, substituted,
 };
 use crate::base::budget::Stop;
 use crate::base::stack::admit_recursion;
