@@ -219,14 +219,10 @@ mod tests {
 
     fn table(cases: Vec<Vec<i64>>, result: impl Fn(&[i64]) -> Value) -> ResultTable {
         let mut list = CaseList::default();
-        list.extend(cases.iter().map(|case| case.iter().map(|&n| n.into()).collect()));
-        ResultTable {
-            expression: "f".into(),
-            unlisted: 0,
-            variables: ["m", "n", "k"][..cases[0].len()].iter().map(|&name| name.into()).collect(),
-            results: cases.iter().map(|case| Entry::Known(result(case))).collect(),
-            cases: list,
-        }
+        let variables = ["m", "n", "k"][..cases[0].len()].iter().map(|&name| name.into()).collect();
+        let results = cases.iter().map(|case| Entry::Known(result(case))).collect();
+        list.extend(cases.into_iter().map(|case| case.into_iter().map(Value::from).collect()));
+        ResultTable { expression: "f".into(), unlisted: 0, variables, results, cases: list }
     }
 
     /// The text when results arrive `step` at a time, and its length before the last of them.

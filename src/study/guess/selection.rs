@@ -31,7 +31,7 @@ pub fn best_guess(
     budget: &Budget,
 ) -> Result<Guess> {
     let known = table.cases.iter().zip(&table.results).filter_map(|(case, entry)| match entry {
-        Entry::Known(result) => Some((&case[..], result)),
+        Entry::Known(result) => Some((case, result)),
         _ => None,
     });
     let known: Vec<_> = known.collect();
