@@ -1,7 +1,9 @@
 //! Seeded random games of two ints, large enough for the methods that need a direct table. Each is
 //! compared with a plain array that is filled here.
 
-use crate::support::{answers, rounds, script_with, statistic};
+use crate::support::{
+    answers, answers_with, assert_mentions, refusal, rounds, script_with, statistic,
+};
 use fastrand::Rng;
 
 const SIZE: i64 = 150;
@@ -145,7 +147,47 @@ fn many_nimbers_agree_with_an_array() {
     }
 }
 
-/// A grid needs two cops (Neufeld and Nowakowski, 1998). An analysis that stored each move would
+/// Fields that no move changes, tuples, bools, negative ints, sums, and each kind of question.
+const SITES: &str = "game P(a, b, most) {
+  require a >= 0
+  left  for k in 1..min(a, most) -> with(a = a - k)
+  right for k in 1..min(b, most + 1) if k != 2 -> with(b = b - k)
+  right if a > 1 and b > 0 -> with(a = a - 2, b = b - 1)
+}
+game T(heaps: (int, int), may_pass: bool, steps: list<int>) {
+  move let (a, b) = heaps for k in steps if k <= a -> T((a - k, b), may_pass, steps)
+  move let (a, b) = heaps for k in 1..b // 3 -> T((a, b - k), may_pass, steps)
+  move if may_pass -> T(heaps, false, steps)
+}
+game S(a, b) {
+  move for k in 1..3 if a - k >= -40 -> S(a - k, b)
+  move for k in 1..3 if b - k >= -40 -> S(a, b - k)
+  move if min(a, b) > -40 -> S(a - 1, b - 1)
+}
+[outcome(P(a, b, most)) for most in 2..3 for a in 0..120 for b in 0..120]
+[winner(P(b, a, 4), p) for a in 0..120 for b in 0..120 for p in [Right, Left]]
+[grundy(T((a, b), p, [1, 4, 5])) for a in 0..100 for b in 0..100 for p in [true, false]]
+[(misere(S(a, b)), outcome(S(b, a)), grundy(S(a, b))) for a in -40..100 for b in -40..100]
+[outcome(Beads(n)) for n in 0..40000]";
+
+#[test]
+fn the_short_way_gives_the_answers_of_the_race() {
+    assert!(answers(SITES) == answers_with(&["--without", "short-way"], SITES));
+}
+
+/// The keys have room for the last position, so only the `require` line can refuse it.
+#[test]
+fn a_site_that_is_known_still_tests_requirements() {
+    let script = "game G(n) {
+          require n % 2 == 0
+          left if n > 1 -> G(n - 2)
+          right if n > 3 -> G(n - 4)
+        }
+        sum(1 for k in 0..60001 let n = 2 * k - k // 60001 * 777 if winner(G(n), Left) == Left)";
+    assert_mentions(&refusal(2, script), &["n % 2 == 0"]);
+}
+
+/// A grid needs two cops. An analysis that stored each move would
 /// not fit in this memory.
 #[test]
 fn a_pursuit_of_a_million_positions_is_solved_in_little_memory() {
