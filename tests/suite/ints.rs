@@ -1,9 +1,7 @@
 //! Seeded random games of two ints, large enough for the methods that need a direct table. Each is
 //! compared with a plain array that is filled here.
 
-use crate::support::{
-    answers, answers_with, assert_mentions, refusal, rounds, script_with, statistic,
-};
+use crate::support::{answers, answers_with, assert_mentions, refusal, rounds, script_with};
 use fastrand::Rng;
 
 const SIZE: i64 = 150;
@@ -190,7 +188,7 @@ fn a_site_that_is_known_still_tests_requirements() {
 /// A grid needs two cops. An analysis that stored each move would
 /// not fit in this memory.
 #[test]
-fn a_pursuit_of_a_million_positions_is_solved_in_little_memory() {
+fn a_large_pursuit_is_solved_in_little_memory() {
     let script = "def steps(g: graph, u) = g.neighbours(u) + {u}
         game Two(g: graph, a, b, robber) {
           left  for x in steps(g, a) for y in steps(g, b) -> with(a = x, b = y)
@@ -203,9 +201,10 @@ fn a_pursuit_of_a_million_positions_is_solved_in_little_memory() {
           left wins if robber == a
         }
         (winner(Two(lattice(10, 10), 0, 0, 99), Left), winner(One(lattice(20, 20), 0, 399), Left))";
-    let run = script_with(&["--stats", "--threads", "1", "--max-memory", "40M"], script);
-    assert_eq!(run.stdout.trim(), "(Left, Draw)", "{}", run.stderr);
-    assert!(statistic(&run, "positions") > 1_000_000, "{}", run.stderr);
+    let limits = ["--threads", "1", "--max-memory", "40M"];
+    assert_eq!(answers_with(&limits, script), "(Left, Draw)");
+    let run = script_with(&[&limits[..], &["--without", "shift-graph"]].concat(), script);
+    assert_mentions(&run.stderr, &["the memory limit was reached"]);
 }
 
 /// The line of play is thinned several times on its way down.

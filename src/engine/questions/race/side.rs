@@ -23,6 +23,10 @@ const HEAD_START_OF_NIMBER_SEARCH: u64 = 1_600_000;
 const DENSE_MEX_TICKS_PER_SEARCH_TICK: f64 = 16.0;
 const HEAD_START_BEFORE_DENSE_MEX: u64 = 50_000;
 
+/// A tick on a direct table takes several times less time than one of the boxed solvers. So a full
+/// lead there is larger by this much, or those would take a fifth of the time.
+const FURTHER_LEAD_ON_A_DIRECT_TABLE: i32 = 2;
+
 /// What a question wants of a packed solver. The method follows from that, and from what is known
 /// of the game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -317,6 +321,9 @@ impl<'a> PackedSide<'a> {
         // retrograde analysis can then show a draw.
         let is_growing = self.ticks_at_widening.get() > TICKS_TO_JUDGE.max(self.ticks.get() / 2);
         standing.lead = lent.lead(method).min(if is_growing { 0 } else { MOST_LEAD });
+        if standing.lead == MOST_LEAD && lent.instance.is_dense() {
+            standing.lead += FURTHER_LEAD_ON_A_DIRECT_TABLE;
+        }
         standing.is_compiled = lent.instance.is_compiled();
         standing.prefers_mex = self.prefers_mex(&lent);
         if matches!(result, Ok(Progress::Answered(_)))
