@@ -122,8 +122,16 @@ impl Partition {
                 hash_of(graph.successors[vertex], &HASHES[0])
             }
         };
+        // If few vertices have changed, as in a long path, then few classes can split.
+        let mut ranks_to_try = self.open_ranks;
+        if 4 * changed.count_ones() < self.vertices.count_ones() {
+            let ends = |vertex: usize| graph.successors[vertex] | graph.predecessors[vertex];
+            let touched =
+                members(changed).fold(0, |all, vertex| all | ends(vertex)) & self.vertices;
+            ranks_to_try &= members(touched).fold(0, |all, vertex| all | 1 << ranks[vertex]);
+        }
         let mut signatures = [0; MOST_VERTICES];
-        for first_rank in members(self.open_ranks) {
+        for first_rank in members(ranks_to_try) {
             let mut rest = self.classes[first_rank];
             let (mut least, mut most) = (u64::MAX, 0);
             for vertex in members(rest) {
