@@ -209,6 +209,8 @@ fn within_a_second() -> Vec<Row> {
         |name, question, answer| row(name, Trial::Start { question, answer, milliseconds: 1000.0 });
     vec![
         quick("The values born by day 3", "len(born_by(3))", "1474"),
+        quick("The graphs on 9 vertices", "len(graphs(9))", "274668"),
+        quick("The trees on 16 vertices", "len(trees(16))", "19320"),
         quick("The digraphs on 5 vertices", "len(digraphs(5))", "9608"),
         quick("Domineering on a 6 x 6 torus", "outcome(Domineering(torus(grid(6, 6))))", "N"),
     ]

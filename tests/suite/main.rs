@@ -22,6 +22,7 @@ mod faults;
 mod figures;
 mod formats;
 mod forms;
+mod graph_games;
 mod guess;
 mod heaps;
 mod hints;

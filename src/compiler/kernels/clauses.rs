@@ -30,7 +30,7 @@ use crate::engine::game::{
     Approach, Effect, Failure, HeapBounds, Kernel, Knowledge, Options, Period, Play, Points,
     Position, Profile, Shortcut, Term,
 };
-use crate::language::eval::{Compiler, Frames, Machine, Place, Setting};
+use crate::language::eval::{Compiler, Frames, Machine, Place};
 use crate::language::ir::{Local, Op};
 use crate::language::value::{Type, Value};
 use crate::theory::{Player, Winner};
@@ -142,17 +142,20 @@ impl ClauseKernel {
         let fields = self.family.varying_fields(position);
         let graph = only_graph(&fields).filter(|_| self.may_sweep())?;
         let order = self.recent_cases.borrow_mut().note(graph, budget.spent())?;
-        // The keys of a packing for several games are not labelled canonically.
-        let Setting { program, rules, .. } = self.family.setting(budget);
-        let mut has_other_games = false;
-        program.walk_through_calls(rules.exprs_of_play(), &mut |expr| {
-            has_other_games |=
-                matches!(expr.as_applied(), Some((Op::Position(game), _)) if game != rules.game);
-        });
-        if has_other_games {
+        if self.leads_to_other_games() {
             return None;
         }
         self.family.for_sweep(graph, order)?.packing(position, purpose).ok()
+    }
+
+    /// Such a game is not swept, because a packing for several games is not labelled canonically.
+    fn leads_to_other_games(&self) -> bool {
+        let rules = self.family.rules();
+        let mut found = false;
+        self.family.program().walk_through_calls(rules.exprs_of_play(), &mut |expr| {
+            found |= matches!(expr.as_applied(), Some((Op::Position(game), _)) if game != rules.game);
+        });
+        found
     }
 
     fn may_sweep(&self) -> bool {
@@ -442,6 +445,12 @@ impl Kernel for ClauseKernel {
         }
     }
 
+    fn builds_on_earlier_cases(&self) -> bool {
+        self.recent_cases.borrow().are_growing()
+            && self.family.graph_changes().reshapes
+            && self.family.facts.relabelled_field(self.family.rules()).is_some()
+    }
+
     fn for_sweep(&self, budget: &Budget) -> Result<Option<Box<dyn Kernel>>, Stop> {
         let sample = &self.family.sample;
         let rules = self.family.setting(budget).rules;
@@ -449,7 +458,8 @@ impl Kernel for ClauseKernel {
         // A hint that is proved for one graph might not be for all, and would then be warned of.
         let is_suitable = self.may_sweep()
             && rules.hints.is_empty()
-            && rules.known.iter().any(|(_, field)| is_graph(field));
+            && rules.known.iter().any(|(_, field)| is_graph(field))
+            && !self.leads_to_other_games();
         let order = only_graph(&sample.fields).filter(|_| is_suitable).and_then(order_in_sweep);
         let Some(order) = order else { return Ok(None) };
         let mut known = rules.known.clone();
@@ -457,10 +467,8 @@ impl Kernel for ClauseKernel {
         let mut kernel =
             clause_kernel(sample, known, self.description, self.family.shortcuts, budget)?;
         kernel.swept_order = Some(order);
-        // Rules that do not compile may rely on what is worked out once from a constant graph. A
-        // game with no other field has just one position for each graph, and so has nothing to
-        // lose.
-        let is_quick = rules.varying.is_empty() || kernel.compiles_for_sweep(order, budget)?;
+        // Rules that do not compile may rely on what is worked out once from a constant graph.
+        let is_quick = kernel.compiles_for_sweep(order, budget)?;
         Ok(is_quick.then(|| Box::new(kernel) as _))
     }
 

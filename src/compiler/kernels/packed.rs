@@ -174,7 +174,7 @@ impl PackableGame for PackedFamily {
         if !self.shortcuts.has(Shortcut::Automorphisms) {
             return Ok(Images::default());
         }
-        if self.graph_changes().edges.least_order > 0 {
+        if self.graph_changes().is_for_sweep() {
             // The automorphisms of one graph are of no use to the others in a sweep.
             let mut images = self.facts.images(&self.rules, start, must_fix, budget)?;
             let keeps_vertices = |mapping: &Mapping| mapping.motion == Motion::NONE;

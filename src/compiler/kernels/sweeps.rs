@@ -22,6 +22,9 @@ const MOST_TICKS_OF_A_CHEAP_CASE: u64 = 500_000;
 /// directed.
 const MOST_EDGES: usize = 192;
 
+/// A *growing family* of graphs, such as the paths, gains at most this many vertices in each case.
+const MOST_GROWTH: usize = 2;
+
 /// The one graph among some fields, if there is exactly one.
 pub fn only_graph<'v>(fields: impl IntoIterator<Item = &'v Value>) -> Option<&'v Graph> {
     let mut graphs = fields.into_iter().filter(|field| matches!(field, Value::Graph(_)));
@@ -71,6 +74,10 @@ pub struct RecentCases {
     began: u64,
     /// The order of the last sweep.
     swept: Option<usize>,
+    /// The number of vertices in the last case, and how many cheap cases in a row have led up to it
+    /// by small steps.
+    last_vertices: usize,
+    steps_of_growth: usize,
 }
 
 impl RecentCases {
@@ -78,6 +85,13 @@ impl RecentCases {
     /// returns the order of the graphs that the packing should hold.
     pub fn note(&mut self, graph: &Graph, ticks: u64) -> Option<usize> {
         let since_last = ticks.saturating_sub(std::mem::replace(&mut self.began, ticks));
+        let before = std::mem::replace(&mut self.last_vertices, graph.order());
+        self.steps_of_growth = match graph.order().checked_sub(before) {
+            _ if since_last > MOST_TICKS_OF_A_CHEAP_CASE => 0,
+            Some(0) => self.steps_of_growth,
+            Some(1..=MOST_GROWTH) => self.steps_of_growth + 1,
+            _ => 0,
+        };
         let order = order_in_sweep(graph);
         if since_last > MOST_TICKS_OF_A_CHEAP_CASE || order.is_none() {
             self.orders.clear();
@@ -89,6 +103,11 @@ impl RecentCases {
         self.swept = largest.filter(|_| self.orders.len() > CASES_IN_A_SWEEP);
         self.orders.drain(..self.orders.len().saturating_sub(CASES_IN_A_SWEEP));
         self.swept
+    }
+
+    /// Whether the last case belongs to a growing family whose cases have been cheap.
+    pub fn are_growing(&self) -> bool {
+        self.steps_of_growth >= CASES_IN_A_SWEEP
     }
 
     /// Whether a graph may belong to the last sweep.

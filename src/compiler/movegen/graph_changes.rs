@@ -4,7 +4,7 @@
 //! This is a scan for the built-ins that the rules mention. If it misses a change, the compiled
 //! move generator bails out when it meets that change, and slower code takes over.
 
-use crate::board::EMPTY;
+use crate::board::{EDGE, EMPTY};
 use crate::compiler::facts::{EdgeFilter, Facts, Split};
 use crate::compiler::stage::EdgeChanges;
 use crate::language::eval::Program;
@@ -27,6 +27,12 @@ pub struct GraphChanges {
 }
 
 impl GraphChanges {
+    /// Whether keys are to hold every graph up to some order, and not only those that follow from
+    /// one.
+    pub fn is_for_sweep(&self) -> bool {
+        self.edges.least_order > 0
+    }
+
     /// Notes a collection of edges from which a move builds a graph. `clauses` bind its names.
     fn add_source_of_edges(&mut self, edges: &Expr, clauses: &[Clause]) {
         use Builtin::{Edges, List, Set, Sort};
@@ -64,6 +70,8 @@ impl GraphChanges {
                 value.gather_symbols(&mut self.edges.symbols);
             }
         });
+        // It is an error to put this symbol, so the code must bail out for lack of such an edge.
+        self.edges.symbols.remove(&EDGE);
     }
 
     /// Notes the graphs that a move line builds for its result. One that only a condition reads

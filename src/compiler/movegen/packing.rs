@@ -104,6 +104,11 @@ impl Packing for LayoutPacking {
         self.keys
     }
 
+    fn has_unrelated_cases(&self) -> bool {
+        let changes = self.members[0].game.graph_changes();
+        changes.is_for_sweep() && !changes.is_labelled
+    }
+
     fn key(&mut self, position: &dyn Position, mover: Player) -> Option<WideKey> {
         let index = self.member_of(position)?;
         let game = &*self.members[index].game;

@@ -8,6 +8,7 @@
 use super::sample::Sample;
 use super::terms::TermKernel;
 use super::{Boxed, value_of_term};
+use crate::base::budget::{Budget, Stop};
 use crate::base::limits::Limit;
 use crate::engine::game::{
     FOREIGN, Failure, Family, Fidelity, Kernel, KernelId, Options, Part, Play, Position, Profile,
@@ -26,6 +27,22 @@ const DEEPEST_HINT: usize = 4;
 /// A part with up to this many cells or vertices is cheaper to value than to search. Halving it
 /// makes the benchmark's searches visit 1.6 times as many positions, and doubling it twice as many.
 const SMALL_PART: u32 = 8;
+
+/// This many new families of one game in a row make a *sweep*, if their cases have been cheap. See
+/// [`Kernel::for_sweep`].
+const FAMILIES_IN_A_SWEEP: u32 = 8;
+const MOST_TICKS_OF_A_CHEAP_CASE: u64 = 500_000;
+
+/// The most kernels for sweeps. Each new family is offered to every one of them.
+const MOST_SWEEPS: usize = 64;
+
+/// The new families of one game that have come in a row, each after a cheap case.
+#[derive(Default)]
+struct NewFamilies {
+    count: u32,
+    /// The budget's count of ticks when the last one came.
+    last_came: u64,
+}
 
 /// A kernel, with what the engine has learnt about its keys.
 pub struct KernelEntry {
@@ -56,6 +73,10 @@ pub struct Kernels {
     entries: Vec<KernelEntry>,
     shortcuts: Shortcuts,
     of_families: FxHashMap<Family, KernelId>,
+    /// For each game, by the `rules` of its families.
+    new_families: FxHashMap<usize, NewFamilies>,
+    /// The kernels that each serve many families. A family that has a kernel of its own keeps it.
+    for_sweeps: Vec<KernelId>,
     /// The term kernels, by whether their terms are impartial and by their convention of play.
     of_terms: FxHashMap<(bool, Play), KernelId>,
     /// The kernel of the part which says that the mover must pass, once there is such a part.
@@ -94,6 +115,8 @@ impl Kernels {
             entries: Vec::new(),
             shortcuts,
             of_families: FxHashMap::default(),
+            new_families: FxHashMap::default(),
+            for_sweeps: Vec::new(),
             of_terms: FxHashMap::default(),
             pass: None,
             to_warn_of: BTreeSet::new(),
@@ -155,6 +178,30 @@ impl Kernels {
         self.entries.len() as KernelId - 1
     }
 
+    /// The kernel of an earlier sweep that has keys for a position, if there is one.
+    fn serving(&self, position: &dyn Position) -> Option<KernelId> {
+        self.for_sweeps.iter().copied().find(|&id| self[id].kernel.serves(position))
+    }
+
+    /// Counts the kernel of a new family of the game with these `rules`. If that shows a sweep, a
+    /// kernel is made for the rest of it. If none can be, it is tried ever less often.
+    fn note_new_family(&mut self, rules: usize, id: KernelId, budget: &Budget) -> Result<(), Stop> {
+        let run = self.new_families.entry(rules).or_default();
+        let now = budget.spent();
+        let ticks = now.saturating_sub(std::mem::replace(&mut run.last_came, now));
+        run.count = if ticks <= MOST_TICKS_OF_A_CHEAP_CASE { run.count + 1 } else { 1 };
+        let is_due = run.count >= FAMILIES_IN_A_SWEEP && run.count.is_power_of_two();
+        if is_due
+            && self.for_sweeps.len() < MOST_SWEEPS
+            && let Some(kernel) = budget.beyond_allowance(|| self[id].kernel.for_sweep(budget))?
+        {
+            self.new_families.remove(&rules);
+            let id = self.add(kernel, self[id].traits, self.case);
+            self.for_sweeps.push(id);
+        }
+        Ok(())
+    }
+
     /// The kernel and the one-word key of a term that has no rules of its own.
     fn key_of_term(&mut self, term: &Term, impartial: bool, play: Play) -> (KernelId, u64) {
         let id = self.of_terms.get(&(impartial, play)).copied().unwrap_or_else(|| {
@@ -184,19 +231,35 @@ impl Kernels {
 impl Boxed<'_> {
     /// The kernel of a position's family. It is made when the family is first met.
     pub fn kernel_of(&mut self, position: &dyn Position) -> Result<KernelId, Failure> {
+        self.find_kernel(position, true)
+    }
+
+    /// [`Self::kernel_of`]. A new family counts towards a sweep only if it `is_asked_about`. One
+    /// that another game leads to may be left to the boxed solvers, which are slower on a sweep's
+    /// keys.
+    fn find_kernel(
+        &mut self,
+        position: &dyn Position,
+        is_asked_about: bool,
+    ) -> Result<KernelId, Failure> {
         let kernels = &mut *self.kernels;
         let family = position.family();
         let case = kernels.case;
         self.budget.spend(1 + family.fixed.len())?;
         let id = match kernels.of_families.get(&family) {
             Some(&known) => known,
+            None if let Some(shared) = kernels.serving(position) => shared,
             None => {
                 let kernel = position.kernel(kernels.shortcuts, self.budget)?;
                 let id = kernels.add(kernel, position.traits(), case);
                 if kernels.shortcuts.has(Shortcut::Assumptions) && position.traits().assumes {
                     kernels[id].sample = Some(Sample::new(family.clone()).into());
                 }
+                let rules = family.rules;
                 kernels.of_families.insert(family, id);
+                if is_asked_about {
+                    kernels.note_new_family(rules, id, self.budget)?;
+                }
                 id
             }
         };
@@ -243,7 +306,7 @@ impl Boxed<'_> {
                 self.pack_signed(&all, negated, fidelity, depth, out)?;
                 continue;
             } else if let Shape::Position(position) = summand.shape() {
-                out.writer = self.kernel_of(&**position)?;
+                out.writer = self.find_kernel(&**position, out.foreign.is_empty())?;
                 let KernelEntry { kernel, sample, .. } = &mut self.kernels[out.writer];
                 if let Some(sample) = sample {
                     sample.note_whole(summand);

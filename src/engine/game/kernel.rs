@@ -158,6 +158,12 @@ pub trait Kernel: Any + Send {
         Err(Refusal::unplaced("its moves do not come from rules that can be compiled"))
     }
 
+    /// Whether the boxed solvers have probably solved most of what follows from the position that
+    /// was last given a packing. A packed solver would have to start from nothing.
+    fn builds_on_earlier_cases(&self) -> bool {
+        false
+    }
+
     /// A kernel for this family and for many like it, if there is one. The engine asks for it in a
     /// *sweep*: a run of cheap cases that each need a new family, such as a game with a token on
     /// each of very many graphs. Its keys also hold the field in which those families differ.

@@ -233,6 +233,12 @@ pub struct KeySpace {
 pub trait Packing: Send {
     fn key_space(&self) -> KeySpace;
 
+    /// Whether it serves a run of cases that have few positions in common, such as one game on each
+    /// of many graphs. What its table holds of earlier cases is then only in the way.
+    fn has_unrelated_cases(&self) -> bool {
+        false
+    }
+
     /// The key of a position with `mover` to move, or `None` if the position does not fit.
     fn key(&mut self, position: &dyn Position, mover: Player) -> Option<WideKey>;
 

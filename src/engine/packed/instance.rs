@@ -34,6 +34,20 @@ const KEYS_INDEXED_AT_ONCE: usize = 1 << 24;
 /// After a widening, a table stays direct if it grows by at most this factor.
 const GROWTH_OF_A_DIRECT_TABLE: usize = 8;
 
+/// If an instance's cases have little in common, its table is emptied after this many expansions,
+/// which keeps it in the processor's cache. But it lasts for at least the given number of its
+/// largest questions, since neighbouring questions are often about one board.
+const EXPANSIONS_BETWEEN_EMPTYINGS: u64 = 1 << 14;
+const QUESTIONS_BETWEEN_EMPTYINGS: u64 = 16;
+
+/// The counts of an instance's expansions from which it decides when to empty its table.
+#[derive(Default)]
+struct TableAge {
+    when_emptied: u64,
+    when_last_answered: u64,
+    of_largest_question: u64,
+}
+
 /// One packing and its solver. `R` is whatever the owner records about the instance.
 pub struct Instance<R> {
     pub record: R,
@@ -51,6 +65,7 @@ pub struct Instance<R> {
     is_retired: bool,
     /// The expansions that its solvers have made.
     pub expansions: u64,
+    table_age: TableAge,
 }
 
 impl<R> Instance<R> {
@@ -175,9 +190,31 @@ impl<R> Instance<R> {
                     self.widenings += 1;
                     self.repack(wider);
                 }
+                Ok(answer) if self.packing.has_unrelated_cases() => {
+                    budget.beyond_allowance(|| self.empty_table_if_stale(shortcuts, budget))?;
+                    return Ok(answer);
+                }
                 result => return result,
             }
         }
+    }
+
+    /// After a question has been answered, starts a new table if the old one has grown large.
+    fn empty_table_if_stale(&mut self, shortcuts: Shortcuts, budget: &Budget) -> Result<(), Stop> {
+        let age = &mut self.table_age;
+        let before = std::mem::replace(&mut age.when_last_answered, self.expansions);
+        age.of_largest_question = age.of_largest_question.max(self.expansions - before);
+        let lifetime =
+            EXPANSIONS_BETWEEN_EMPTYINGS.max(QUESTIONS_BETWEEN_EMPTYINGS * age.of_largest_question);
+        if self.expansions - age.when_emptied > lifetime
+            && let Some(solver) = &mut self.solver
+        {
+            age.when_emptied = self.expansions;
+            let compiled = solver.generators().compiled.duplicate();
+            let keys = self.packing.key_space();
+            *solver = AnySolver::new(self.method, compiled, keys, shortcuts, budget)?;
+        }
+        Ok(())
     }
 
     /// Runs a job on the present solver. Unlike `run`, it never compiles or widens, but fails
@@ -302,6 +339,7 @@ impl<R> Instances<R> {
                 is_sampled: position.traits().assumes,
                 is_retired: false,
                 expansions: 0,
+                table_age: TableAge::default(),
             });
         }
         self.last_used()

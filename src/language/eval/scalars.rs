@@ -8,9 +8,11 @@
 use super::code::{Code, Stream};
 use super::compiler::Compiler;
 use super::frame::{Place, is_scalar};
+use super::machine::Machine;
 use super::pure::{division_by_zero, empty_collection, overflow};
 use super::streams::{is_stream, range_length};
 use crate::base::error::{Locate, Result, mistake};
+use crate::base::limits::Limit;
 use crate::language::ir::{Builtin, Expr, Kind, Op, modulo, quotient};
 use crate::language::syntax::ast::Comparison;
 use crate::language::value::Type;
@@ -230,9 +232,21 @@ impl Compiler {
             Some((Op::Range, ends)) => self.binary(ends, expr, |low, high| {
                 i64::try_from(range_length(low, high)).map_err(|_| overflow())
             }),
-            // An enumeration is built, so that an absurdly large one is refused instead of being
-            // counted for ever.
-            Some((op, _)) if super::pure::enumerates(op) => return None,
+            // An enumeration is held to the limits of one that is built, so that an absurdly large
+            // one is refused instead of being counted for ever.
+            Some((op, _)) if super::pure::enumerates(op) => {
+                let stream = self.enumerated(source, true).0;
+                let span = source.span.clone();
+                Code::new(move |m| {
+                    let mut count = 0;
+                    let mut add = |_: &mut Machine<'_>| -> Result<bool> {
+                        count = Limit::Collection.admit(count + 1)?;
+                        Ok(true)
+                    };
+                    stream(m, &mut add).at(&span)?;
+                    Ok(count as i64)
+                })
+            }
             _ if is_stream(source) => {
                 let stream = self.stream(source).0;
                 Code::new(move |m| {

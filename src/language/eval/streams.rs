@@ -111,7 +111,7 @@ impl Compiler {
 
     /// The loop over an enumeration such as `subsets`, or over a file of graphs. If all the members
     /// are to be `kept`, an enumeration that is too large is refused before it starts.
-    fn enumerated(&mut self, source: &Expr, kept: bool) -> (Stream, Place) {
+    pub(super) fn enumerated(&mut self, source: &Expr, kept: bool) -> (Stream, Place) {
         let Some((Op::Builtin(builtin), operands)) = source.as_applied() else {
             unreachable!("only built-ins enumerate")
         };

@@ -23,6 +23,9 @@ use rustc_hash::FxHashMap;
 /// is about what compiling costs.
 pub const WARM_UP: u64 = 60_000;
 
+/// The warm-up of a case for which the boxed solvers have probably done most of the work already.
+const LONG_WARM_UP: u64 = 8 * WARM_UP;
+
 /// The largest lead, either way.
 pub const MOST_LEAD: i32 = 5;
 
@@ -133,10 +136,12 @@ impl Engine {
         // A scoring game needs no warm-up, since `race_for_points` has already run a boxed search.
         let warms_up =
             self.shortcuts.has(Shortcut::WarmUp) && method != Method::Minimax(Play::Scoring);
-        let owed = if warms_up { WARM_UP as i64 } else { 0 };
-        let record = || RaceRecord { owed, ..RaceRecord::default() };
         let instances = &mut self.packed.entry(id).or_default().instances;
         let kernel = &*self.kernels[id].kernel;
+        let record = || {
+            let warm_up = if kernel.builds_on_earlier_cases() { LONG_WARM_UP } else { WARM_UP };
+            RaceRecord { owed: if warms_up { warm_up as i64 } else { 0 }, ..RaceRecord::default() }
+        };
         Ok(instances.holding(position, method, kernel, record, &self.budget).map(|_| id))
     }
 
