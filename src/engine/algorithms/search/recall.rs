@@ -129,7 +129,10 @@ impl<K: Key> Recall<K> {
             return true;
         }
         let hash = hash(space.words(key));
-        self.recent[slot(hash)] = (*key, self.recent_bounds(space, key).merged(found));
+        // Nothing can be added to an exact verdict, and a store need not wait for the slot.
+        let is_exact = found.exact().is_some();
+        let known = if is_exact { found } else { self.recent_bounds(space, key).merged(found) };
+        self.recent[slot(hash)] = (*key, known);
         self.uses_table(depth) || is_sampled(hash) || work >= WORK_WORTH_KEEPING
     }
 }
