@@ -13,6 +13,7 @@ use crate::language::value::Type;
 
 /// The ways in which play may change a graph, besides the symbols on its vertices.
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "the changes are independent")]
 pub struct GraphChanges {
     /// Whether a key needs a mask of the vertices that are left.
     pub loses_vertices: bool,

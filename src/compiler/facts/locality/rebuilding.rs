@@ -28,6 +28,24 @@ const DROPS_VERTICES: &str = "drops the isolated vertices of every part, and tho
 /// The allowance, in ticks, for listing the moves of a single vertex.
 const MOST_TICKS_FOR_A_VERTEX: u64 = 10_000;
 
+/// The built-ins that may take a graph without reading the symbols on its vertices.
+const STRUCTURAL_BUILTINS: &[Builtin] = &[
+    Builtin::Vertices,
+    Builtin::Edges,
+    Builtin::Components,
+    Builtin::Len,
+    Builtin::Degree,
+    Builtin::Distance,
+    Builtin::Neighbours,
+    Builtin::Successors,
+    Builtin::Predecessors,
+    Builtin::Without,
+    Builtin::Only,
+    Builtin::Reach,
+    Builtin::Cut,
+    Builtin::Join,
+];
+
 /// An expression that rebuilds the graph, which the proof has taken to be local.
 #[derive(Clone, Copy)]
 pub struct Rebuilding<'a> {
@@ -98,14 +116,10 @@ pub fn prove_harmless(setting: Setting<'_>, rebuildings: &[Rebuilding<'_>]) -> A
 /// Whether the rules may depend on the symbols on a graph's vertices. They cannot if graphs go only
 /// to operations on their structure.
 fn may_read_vertex_symbols(Setting { program, rules, .. }: Setting<'_>) -> bool {
-    use Builtin as B;
     let is_structural = |op: Op| match op {
         Op::Position(game) => game == rules.game,
-        Op::If
-        | Op::Call(_)
-        | Op::Builtin(B::Vertices | B::Edges | B::Components | B::Len | B::Degree | B::Distance)
-        | Op::Builtin(B::Neighbours | B::Successors | B::Predecessors)
-        | Op::Builtin(B::Without | B::Only | B::Reach | B::Cut | B::Join) => true,
+        Op::If | Op::Call(_) => true,
+        Op::Builtin(builtin) => STRUCTURAL_BUILTINS.contains(&builtin),
         _ => false,
     };
     let mut may_read = false;
