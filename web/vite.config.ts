@@ -4,6 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 import { manual } from "./manual.config.ts";
+import { toBase85 } from "./src/engine/base85.ts";
 
 const LARGEST_PAGE = 6_000_000;
 
@@ -18,7 +19,7 @@ const licenceOf = (font: string): string =>
 
 function embedded(): Plugin {
   const modules: Record<string, () => unknown> = {
-    "embedded:wasm": () => gzipSync(readFileSync("dist/upstar.wasm"), { level: 9 }).toString("base64"),
+    "embedded:wasm": () => toBase85(gzipSync(readFileSync("dist/upstar.wasm"), { level: 9 })),
     "embedded:manual": manual,
   };
   return {

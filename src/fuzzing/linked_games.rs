@@ -12,7 +12,7 @@ const GAMES: [(&str, &str, &str); 5] = [
         "if a > 0 -> Pair(a - 1, b);for k in 1..b -> Pair(a, b - k);\
             if a > 0 and b > 0 -> Pair(b - 1, a - 1)",
         "if a > 0 -> Take(b, a);if b > 0 -> Take(a, 2);if a > b -> Row([a - 1, b, 1]);\
-            if a > 0 -> Word(b * \"ab\");if a == 1 -> Net(cycle(4), b)",
+            if a > 0 -> Word(b * \"ab\");if a == 1 -> Net(cycle(4), b);if a == 1 -> *b;if b == 1 -> a - 2",
     ),
     (
         "Take(n, most)",
@@ -41,7 +41,9 @@ const GAMES: [(&str, &str, &str); 5] = [
 
 /// The results that only games with values may have, for `Pair`.
 const SUMS: &str = "if a > 0 -> Take(a - 1, 2) + Nim(b);if b > 0 -> -Row([a, b - 1]);\
-    if a > 0 -> 2 * Take(b, 3);if b > 0 -> sum(Nim(k) for k in 1..a)";
+    if a > 0 -> 2 * Take(b, 3);if b > 0 -> sum(Nim(k) for k in 1..a);\
+    if a > 1 -> Cram(grid(2, b));if b > 1 -> {a | -b};if a == 2 -> 1/2;\
+    if a > 0 -> [Nim(b), Pair(a - 1, 0)][a % 2]";
 
 /// Some small games that lead to each other, and a question about one of them. They may have
 /// requirements, endings, scores or extra turns.
@@ -64,7 +66,7 @@ pub fn small(rng: &mut Rng) -> String {
             (0, "sums") => lines.push(format!("move {}", one_of(SUMS, rng))),
             (0, "endings") => lines.push(one_of(";draw if a == 1 and b == 1", rng).into()),
             (1, "endings") => {
-                lines.push(one_of("left wins if n == 2;next wins if n == 0", rng).into())
+                lines.push(one_of("left wins if n == 2;next wins if n == 0", rng).into());
             }
             _ => {}
         }

@@ -14,14 +14,18 @@ const GRAMMAR: Grammar = Grammar {
             leaves: "n;n;n;0;1;2;(-1)",
             templates: "(«int» + 1);(«int» - «int»);len(«text»);(len(«text») - 1);len(«ints»);\
                 «ints»[«int»];«pairs»[«int»][1];count(«text», «symbol»);count(«ints», «int»);\
-                sum(«ints»);count(«pairs», («int», «int»));sum(1 for a in «text» if a == «symbol»)",
+                sum(«ints»);sum(len(ys) * «int» for ys in subsets(«ints»[..2]));\
+                sum(y[0] - y[1] for y in product([«ints», 0..n]));\
+                sum(y[0] for y in subsets([k for k in 0..3 if «bool»]) if len(y) > 0);\
+                count(«pairs», («int», «int»));sum(1 for a in «text» if a == «symbol»)",
         },
         Production {
             ty: "bool",
             leaves: "(n > 1);(w[n] == 'a')",
             templates: "(«text» == «text»);(«symbol» in «text»);(«int» in «ints»);\
                 («ints» == «ints»);(«pairs» != «pairs»);(«text» in [\"ab\", \"\", \"b\"]);\
-                («int» < «int»);(«symbol» < «symbol»);(«bool» or «bool»);\
+                («int» < «int»);(«symbol» < «symbol»);(«text» < «text»);(«ints» >= «ints»);\
+                («bool» or «bool»);\
                 any(«bool» for n in indices(«text»))",
         },
         Production {
@@ -33,7 +37,8 @@ const GRAMMAR: Grammar = Grammar {
             ty: "text",
             leaves: "w;w;w;w;\"\";\"ba\";\"z\"",
             templates: "(«text» + «text»);«text»[«int»..];«text»[..«int»];«text»[«int»..«int»];\
-                text(«symbols»);(w[..n - 1] + «text» + w[n + 1..]);(«int» * \"ab\")",
+                text(«symbols»);(w[..n - 1] + «text» + w[n + 1..]);(«int» * \"ab\");\
+                «text»[n - 1..n + 1];«text»[n..n - 1]",
         },
         Production {
             ty: "symbols",
@@ -47,7 +52,8 @@ const GRAMMAR: Grammar = Grammar {
             leaves: "xs;xs;xs;[n, 1]",
             templates: "(«ints» + «ints»);(«ints» + [«int»]);reverse(«ints»);sort(«ints»);\
                 sort(«ints».put(«int», «int»));«ints».put(«int», «int»);«ints».remove(«int»);\
-                «ints»[«int»..«int»];[x for x in «ints» if x != «int»];[a for (a, b) in «pairs»]",
+                «ints»[«int»..«int»];[x for x in «ints» if x != «int»];[a for (a, b) in «pairs»];\
+                [xs[k] for k in indices(xs) if k != n];(xs[..n - 1] + xs[«int»..])",
         },
         Production {
             ty: "pairs",
@@ -67,7 +73,8 @@ const PICTURES: &str = "\"ab\" -> \"c\" mirrored;\"a\" -> \"bb\";\"a?b\" -> \"b?
 pub fn with_positions(rng: &mut Rng) -> String {
     const FIELDS: [(&str, &str); 5] =
         [("w", "text"), ("ss", "symbols"), ("xs", "ints"), ("ps", "pairs"), ("n", "int")];
-    const CLAUSES: &str = ";;;if «bool»;for n in indices(w) if «bool»;for n in «ints»";
+    const CLAUSES: &str = ";;;if «bool»;for n in indices(w) if «bool»;for n in «ints»;\
+        for n in indices(xs) if «bool»;for n in «int»..len(w) - 1";
     let chosen = rng.usize(..FIELDS.len());
     let (field, ty) = FIELDS[chosen];
     let template = format!("move {} -> with({field} = «{ty}»)", one_of(CLAUSES, rng));
@@ -94,6 +101,13 @@ pub fn with_positions(rng: &mut Rng) -> String {
         "game G(w: text, ss: list<symbol>, xs: list<int>, ps: list<cell>, n) {{\n{line}\n\
         move if n == 7777 -> G(w + w, ss + ss, xs + xs, ps + ps, 0)\n}}\n[{positions}]"
     )
+}
+
+/// The same without the line that is never played.
+pub fn with_one_line(rng: &mut Rng) -> String {
+    let script = with_positions(rng);
+    let lines: Vec<&str> = script.lines().filter(|line| !line.contains("7777")).collect();
+    lines.join("\n")
 }
 
 /// A game on a text that is small enough for the plain rules to solve, and a question about it.

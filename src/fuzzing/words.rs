@@ -11,8 +11,12 @@ use super::{TICKS, fuzz, line_games, linked_games, run, run_for, sequence_games,
 use crate::base::budget::Budget;
 use crate::base::error::ErrorKind;
 use crate::base::stack::on_large_stack;
+use crate::compiler::facts::shortened_field;
+use crate::compiler::kernels::Literal;
 use crate::engine::game::packing::{BAILED_OUT, DONE, OUTGROWN, Packing, Purpose};
 use crate::engine::game::{Position, Shortcut, Shortcuts, Term};
+use crate::language::eval::lower;
+use crate::language::value::Value;
 use crate::render::printed_size;
 use crate::study::Finding;
 use crate::theory::Player;
@@ -157,6 +161,32 @@ fn few_pieces_on_a_large_board_give_the_moves_of_the_rules() {
         fuzz(60, line_games::with_few_pieces, compare);
         let share = compared.percent_of(possible.total());
         assert!(possible.total() >= 400 && share >= 90, "{share}% of {}", possible.total());
+    });
+}
+
+#[test]
+fn a_field_that_is_proved_to_get_shorter_does() {
+    on_large_stack(|| {
+        let compared = Tally::default();
+        fuzz(1000, sequence_games::with_one_line, |script| {
+            let Ok(answers) = run(script) else { return };
+            let Finding::Value(list) = &answers[0].finding else { panic!("a list is a value") };
+            let budget = Budget::default();
+            for game in list.items().iter().map(Value::game) {
+                let position = Literal::of_term(game).unwrap();
+                let rules = lower(&position.program, position.game, Vec::new(), &budget);
+                let Some(field) = shortened_field(&rules) else { return };
+                let length = |game: &Term| match &Literal::of_term(game).unwrap().fields[field] {
+                    Value::Text(text) => text.chars().count(),
+                    list => list.items().len(),
+                };
+                for option in game.options(Player::Left, &budget).unwrap_or_default() {
+                    assert!(length(&option) < length(game), "{game:?} leads to {option:?}");
+                    compared.count();
+                }
+            }
+        });
+        assert!(compared.total() >= 1000);
     });
 }
 

@@ -22,6 +22,7 @@ pub fn heading(topic: Topic) -> &'static str {
         Topic::Ground => "unrolled",
         Topic::Unproved => "unproved",
         Topic::Hint => "hint",
+        Topic::Uncompiled => "slow",
     }
 }
 

@@ -20,7 +20,8 @@ const CODE: (&str, &str) = (":code", "compile");
 impl Session {
     /// Describes each game in a position or a sum: its class, its symmetries, how it splits and why
     /// its play ends. Each fact comes with the reason that it holds. For a fact that could not be
-    /// proved, the text says what stood in the way.
+    /// proved, the text says what stood in the way. It also names each part of the rules that would
+    /// not be compiled.
     ///
     /// # Errors
     ///
@@ -47,6 +48,10 @@ impl Session {
             let mut statements = knowledge.map(|facts| facts.statements()).unwrap_or_default();
             if !is_grounded {
                 statements.push(Statement { topic: Topic::Ground, words: NOT_GROUNDED.into() });
+            }
+            for obstacle in self.with_engine(|engine| engine.obstacles_to_compiling(&*position))? {
+                let words = format!("not compiled: {obstacle}");
+                statements.push(Statement { topic: Topic::Uncompiled, words });
             }
             let report = FactReport {
                 position: summand.outline(style.width),

@@ -55,6 +55,7 @@ mod saving;
 mod scores;
 mod search;
 mod shards;
+mod spellings;
 mod support;
 mod symmetries;
 mod tabletop;

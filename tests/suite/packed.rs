@@ -13,7 +13,7 @@ fn packed(script: &str, more: &[&str]) -> String {
     run.stdout.lines().next().unwrap().to_owned()
 }
 
-fn grundy<P: Clone + Eq + Hash>(
+pub fn grundy<P: Clone + Eq + Hash>(
     position: &P,
     options: &dyn Fn(&P) -> Vec<P>,
     known: &mut HashMap<P, usize>,

@@ -1,6 +1,7 @@
 //! upstar as WebAssembly, for the page's Web Workers.
 //!
-//! The interface is three exported functions and three imported ones, with no binding generator. The
+//! The interface is three exported functions and three imported ones, with no binding generator.
+//! The library imports two more, by which it loads compiled rules. The
 //! page calls `upstar_start` once. Then it writes a request as JSON into the memory that `upstar_reserve` gives, and calls
 //! `upstar_serve`. Events come back as JSON through `hear`. `protocol.rs` has their types, and
 //! `web/src/engine/instance.ts` is the other side.

@@ -1,6 +1,6 @@
 // The modules that vite.config.ts makes.
 declare module "embedded:wasm" {
-  /** The WebAssembly, as gzip in base 64. */
+  /** The WebAssembly, as gzip in base 85. */
   const packed: string;
   export default packed;
 }

@@ -40,6 +40,31 @@ for (const folder of ["examples", "tests/cases", "tests/cases/prove", "tests/mis
   });
 }
 
+test("hot rules are compiled by the browser, and give the command's JSON", async () => {
+  const questions = {
+    reduce: 'grundy(Reduce("abc" * 8))',
+    building: "grundy(Building(repeat(0, 5), 41))",
+    turncoats: "winner(Turncoats(grid(3, 4)), Left)",
+    pouring: "grundy(Pouring(90, 70))",
+    kalah: "left_score(Kalah([4, 4, 4, 4], [4, 4, 4, 4]))",
+  };
+  const { Instance } = WebAssembly;
+  let loaded = 0;
+  WebAssembly.Instance = class extends Instance {
+    constructor(module: WebAssembly.Module, imports?: WebAssembly.Imports) {
+      super(module, imports);
+      loaded += 1;
+    }
+  };
+  for (const [game, question] of Object.entries(questions)) {
+    const before = loaded;
+    const program = readFileSync(`${ROOT}benches/games/${game}.cgt`, "utf8") + question;
+    expect.soft(await inWebAssembly("stdin", program), game).toBe(native("", "-", program));
+    expect.soft(loaded, game).toBeGreaterThan(before);
+  }
+  WebAssembly.Instance = Instance;
+});
+
 test("ints past 32 bits, and seeded play, give the command's JSON", async () => {
   for (const program of [
     "grundy(Kayles(pow(10, 15)))",

@@ -90,6 +90,8 @@ pub struct CodeBuilder {
     /// Set while writing code that may branch on garbage words, in which case a later `select`
     /// discards its result. The interpreter does not check the bounds in such code.
     pub is_speculative: bool,
+    /// If set, [`Self::require`] ends a run with this status, so that its place can be told.
+    pub bail_out_status: Option<Status>,
     instructions: Vec<Instruction>,
     memory: Vec<i64>,
     /// The address of each constant table, so that equal tables share their memory.
@@ -393,7 +395,7 @@ impl CodeBuilder {
 
     /// Bails out unless the condition holds.
     pub fn require(&mut self, condition: Word) {
-        self.require_else(condition, BAILED_OUT);
+        self.require_else(condition, self.bail_out_status.unwrap_or(BAILED_OUT));
     }
 
     /// Bails out unless a word lies from `least` to `most`, and returns it with those bounds.

@@ -12,8 +12,8 @@
 //!   it fold constants and leave out overflow checks. [`Bits`] adds masks of more than one word,
 //!   and [`lanes`] reads a mask as a row of small numbers.
 //! - The [`Interpreter`] runs a program anywhere, WebAssembly included.
-//! - With the feature `native`, `Tiered` interprets a program until it is hot, and then compiles it
-//!   to machine code with Cranelift.
+//! - [`Tiered`] interprets a program until it is hot, and then compiles it to machine code: with
+//!   Cranelift under the feature `native`, and through the browser under the feature `browser`.
 //! - [`WordCode`] prints as a listing, with one instruction on each line.
 //!
 //! This module knows no game. All that it takes from the engine is how a run ends: the `Status` and
@@ -22,18 +22,22 @@
 
 mod bits;
 mod bounds_check;
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+mod browser;
 mod builder;
 mod dead_code;
 mod instructions;
 mod interpreter;
 mod lanes;
 mod listing;
+mod machine_code;
 #[cfg(feature = "native")]
 mod native;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "native")]
 mod tiered;
+#[cfg(any(test, all(feature = "browser", target_family = "wasm")))]
+mod webassembly;
 mod word;
 
 pub use bits::Bits;
@@ -41,6 +45,6 @@ pub use builder::{CodeBuilder, JumpTarget, WordVariable};
 pub use instructions::{EXACT_ROOTS, Operation, WordBounds, WordCode};
 pub use interpreter::Interpreter;
 pub use lanes::{WIDEST_LANE, bit_of_each_lane};
-#[cfg(feature = "native")]
+pub use machine_code::HAS_MACHINE_CODE;
 pub use tiered::Tiered;
 pub use word::Word;

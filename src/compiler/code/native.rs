@@ -8,7 +8,8 @@
 use super::instructions::{
     Action, Instruction, Label, MOST_ITERATIONS, Operand, Operation, Register, WordCode,
 };
-use crate::engine::game::packing::{BAILED_OUT, FULL, MARKED_WORDS, RunReport, Status};
+use super::machine_code::Entry;
+use crate::engine::game::packing::{BAILED_OUT, FULL, RunReport, Status};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Value};
@@ -19,134 +20,60 @@ use cranelift_module::{Module, default_libcall_names};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU16;
-
-/// The signature of a compiled program.
-type Entry = unsafe extern "C" fn(
-    input: *const u64,
-    output_start: *mut u64,
-    output_end: *mut u64,
-    memory: *mut i64,
-    report: *mut RunReport,
-    table: *const AtomicU16,
-    table_length: usize,
-);
 
 /// How many parameters an [`Entry`] has.
 const PARAMETERS: usize = 7;
 
-/// A compiled program, with what it assumes of the buffers that it is given.
-pub struct MachineCode {
-    entry: Entry,
-    /// How many input words it reads.
-    input_words: usize,
-    /// The length of the memory that it wraps its addresses round.
-    memory_words: usize,
-    /// How many words of output it may write without a test.
-    output_words: usize,
-    /// The owner of the executable memory. The mutex only makes this type `Sync`.
-    module: Mutex<Option<JITModule>>,
-}
+/// The owner of the executable memory. The mutex only makes this type `Sync`.
+pub struct Loaded(Mutex<Option<JITModule>>);
 
-impl Drop for MachineCode {
+impl Drop for Loaded {
     fn drop(&mut self) {
-        if let Ok(module) = self.module.get_mut()
+        if let Ok(module) = self.0.get_mut()
             && let Some(module) = module.take()
         {
-            // SAFETY: the entry is called only through `self`, which is being dropped.
+            // SAFETY: the entry is called only through the `MachineCode` that holds this.
             unsafe { module.free_memory() };
         }
     }
 }
 
-impl MachineCode {
-    /// Compiles a program. The result is `None` if Cranelift does not support this machine, or if
-    /// the process may not make memory executable.
-    #[cold]
-    pub fn compile(code: &WordCode) -> Option<Self> {
-        let memory_words = code.memory.len();
-        assert!(memory_words.is_power_of_two(), "addresses are wrapped with a mask");
-        let mut flags = settings::builder();
-        flags.set("opt_level", "speed").ok()?;
-        // This flag would verify the function again after each of Cranelift's own passes. Only our
-        // translation needs verifying, which is done once, below.
-        flags.set("enable_verifier", "false").ok()?;
-        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-        if isa.pointer_type() != I64 {
-            return None;
-        }
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
-        let mut context = module.make_context();
-        context.func.signature.params.extend([AbiParam::new(I64); PARAMETERS]);
-        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+/// Compiles a program. The result is `None` if Cranelift does not support this machine, or if the
+/// process may not make memory executable.
+pub fn load(code: &WordCode) -> Option<(Entry, Loaded)> {
+    let mut flags = settings::builder();
+    flags.set("opt_level", "speed").ok()?;
+    // This flag would verify the function again after each of Cranelift's own passes. Only our
+    // translation needs verifying, which is done once, below.
+    flags.set("enable_verifier", "false").ok()?;
+    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+    if isa.pointer_type() != I64 {
+        return None;
+    }
+    let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+    let mut context = module.make_context();
+    context.func.signature.params.extend([AbiParam::new(I64); PARAMETERS]);
+    let id = module.declare_anonymous_function(&context.func.signature).ok()?;
 
-        let mut scratch = FunctionBuilderContext::new();
-        let function = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let reads_table = code.instructions.iter().any(|one| one.action == Action::LoadTable);
-        let mut translator = CraneliftWriter::new(function, memory_words, reads_table);
-        code.instructions.iter().for_each(|instruction| translator.translate(instruction));
-        translator.finish().finalize(module.target_config());
-        if cfg!(debug_assertions)
-            && let Err(errors) = cranelift_codegen::verify_function(&context.func, module.isa())
-        {
-            panic!("Cranelift's verifier rejects the translation: {errors}\n{code}");
-        }
-
-        module.define_function(id, &mut context).ok()?;
-        module.finalize_definitions().ok()?;
-        let address = module.get_finalized_function(id);
-        // SAFETY: the function was built with as many 64-bit parameters as an `Entry` has, in the
-        // machine's own calling convention.
-        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-
-        let mut input_words = 0;
-        let mut output_words = 0;
-        for instruction in &code.instructions {
-            match instruction.action {
-                Action::Input(index) => input_words = input_words.max(index as usize + 1),
-                Action::StoreOutput => output_words = MARKED_WORDS,
-                _ => {}
-            }
-        }
-        let module = Mutex::new(Some(module));
-        Some(Self { entry, input_words, memory_words, output_words, module })
+    let mut scratch = FunctionBuilderContext::new();
+    let function = FunctionBuilder::new(&mut context.func, &mut scratch);
+    let reads_table = code.instructions.iter().any(|one| one.action == Action::LoadTable);
+    let mut translator = CraneliftWriter::new(function, code.memory.len(), reads_table);
+    code.instructions.iter().for_each(|instruction| translator.translate(instruction));
+    translator.finish().finalize(module.target_config());
+    if cfg!(debug_assertions)
+        && let Err(errors) = cranelift_codegen::verify_function(&context.func, module.isa())
+    {
+        panic!("Cranelift's verifier rejects the translation: {errors}\n{code}");
     }
 
-    /// Runs the program once. `memory` is the caller's own copy of `WordCode::memory`, which the
-    /// run may change.
-    #[inline(always)]
-    pub fn run(
-        &self,
-        input: &[u64],
-        table: &[AtomicU16],
-        out: &mut [u64],
-        memory: &mut [i64],
-    ) -> RunReport {
-        assert!(input.len() >= self.input_words, "the input has each word that the code reads");
-        assert!(memory.len() == self.memory_words, "the memory is as long as the code expects");
-        assert!(out.len() >= self.output_words, "the output has each word that the code indexes");
-        let out = out.as_mut_ptr_range();
-        let mut report = RunReport::default();
-        // SAFETY: the code reads `input_words` words of input, indexes `output_words` words of
-        // output, otherwise keeps within the ends of the output and of the table, and wraps each
-        // address round `memory_words`. The assertions above show that the buffers are long enough
-        // for that.
-        unsafe {
-            (self.entry)(
-                input.as_ptr(),
-                out.start,
-                out.end,
-                memory.as_mut_ptr(),
-                &raw mut report,
-                table.as_ptr(),
-                table.len(),
-            );
-        }
-        // Copying the report whole would read two fields at once, just after they were written one
-        // by one. The processor stalls on that, for about as long as a short run takes.
-        let written = std::hint::black_box(report.written);
-        RunReport { status: report.status, written, iterations: report.iterations, interpreted: 0 }
-    }
+    module.define_function(id, &mut context).ok()?;
+    module.finalize_definitions().ok()?;
+    let address = module.get_finalized_function(id);
+    // SAFETY: the function was built with as many 64-bit parameters as an `Entry` has, in the
+    // machine's own calling convention.
+    let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
+    Some((entry, Loaded(Mutex::new(Some(module)))))
 }
 
 /// The parameters of an [`Entry`], as Cranelift's values.

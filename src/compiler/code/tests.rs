@@ -255,11 +255,11 @@ fn a_listing_has_one_instruction_on_each_line() {
     assert_eq!(squares().to_string().lines().collect::<Vec<_>>(), wanted);
 }
 
-#[cfg(feature = "native")]
-mod native {
-    use super::super::native::MachineCode;
+mod machine_code {
+    use super::super::machine_code::MachineCode;
+    use super::super::webassembly;
     use super::*;
-    use crate::engine::game::packing::{FULL, MARKED_WORDS};
+    use crate::engine::game::packing::{FULL, MARKED_WORDS, RunReport};
     use std::sync::atomic::AtomicU16;
 
     /// A loop of random operations, which uses each kind of instruction.
@@ -335,6 +335,64 @@ mod native {
                 let report = compiled.run(&input, &table, &mut native_out, &mut memory);
                 assert_eq!(report, interpreter.run(&input, &table, &mut interpreted_out), "{code}");
                 assert_eq!(native_out, interpreted_out, "{code}");
+                statuses.push(report.status);
+            }
+        }
+        assert!([DONE, FULL, BAILED_OUT].iter().all(|status| statuses.contains(status)));
+    }
+
+    /// Runs the WebAssembly of a program once, on two words of input and a table of four entries.
+    fn run_as_webassembly(
+        code: &WordCode,
+        (input, table): ([u64; 2], [u16; 4]),
+        out: &mut [u64],
+    ) -> RunReport {
+        const REPORT: i32 = 32;
+        const TABLE: i32 = 64;
+        const MEMORY: i32 = 128;
+        const OUTPUT: i32 = 1024;
+        let engine = wasmi::Engine::default();
+        let module = wasmi::Module::new(&engine, webassembly::module(code).unwrap()).unwrap();
+        let mut store = wasmi::Store::new(&engine, ());
+        let memory = wasmi::Memory::new(&mut store, wasmi::MemoryType::new(9, None)).unwrap();
+        let contents: [(i32, Vec<u8>); 3] = [
+            (0, input.iter().flat_map(|word| word.to_le_bytes()).collect()),
+            (TABLE, table.iter().flat_map(|entry| entry.to_le_bytes()).collect()),
+            (MEMORY, code.memory.iter().flat_map(|word| word.to_le_bytes()).collect()),
+        ];
+        for (address, bytes) in contents {
+            memory.write(&mut store, address as usize, &bytes).unwrap();
+        }
+        let instance = wasmi::Instance::new(&mut store, &module, &[memory.into()]).unwrap();
+        let arguments = (0, OUTPUT, OUTPUT + 8 * out.len() as i32, MEMORY, REPORT, TABLE, 4);
+        let run = instance.get_typed_func::<_, ()>(&store, "run").unwrap();
+        run.call(&mut store, arguments).unwrap();
+        let words = memory.data(&store).as_chunks::<8>().0;
+        let word = |address: i32, at: usize| u64::from_le_bytes(words[address as usize / 8 + at]);
+        out.iter_mut().enumerate().for_each(|(at, own)| *own = word(OUTPUT, at));
+        let [status, written, iterations] = [0, 1, 2].map(|at| word(REPORT, at));
+        RunReport { status: status as u32, written, iterations, interpreted: 0 }
+    }
+
+    #[test]
+    fn webassembly_does_as_the_interpreter_does() {
+        let rng = &mut Rng::with_seed(5);
+        let table = [3, 0, u16::MAX, 8];
+        let mut statuses = Vec::new();
+        for stores_output in [false, false, false, true].repeat(20) {
+            let code = random_program(rng, stores_output);
+            for _ in 0..10 {
+                let input = [(); 2].map(|()| awkward(rng) as u64);
+                let mut out = vec![0; if stores_output { MARKED_WORDS } else { rng.usize(20..60) }];
+                let mut interpreted_out = out.clone();
+                let report = run_as_webassembly(&code, (input, table), &mut out);
+                let mut interpreter = Interpreter::new(&code);
+                let wanted =
+                    interpreter.run(&input, &table.map(AtomicU16::new), &mut interpreted_out);
+                assert!(
+                    report == wanted && out == interpreted_out,
+                    "{report:?}, {wanted:?}\n{code}"
+                );
                 statuses.push(report.status);
             }
         }

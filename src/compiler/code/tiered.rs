@@ -6,7 +6,7 @@
 
 use super::instructions::WordCode;
 use super::interpreter::Interpreter;
-use super::native::MachineCode;
+use super::machine_code::MachineCode;
 use crate::base::budget::Budget;
 use crate::engine::game::packing::RunReport;
 use std::sync::atomic::AtomicU16;

@@ -50,7 +50,8 @@ pub struct Facts {
 /// A quantity that every move brings nearer to a bound, so that play must end.
 #[derive(Clone, Copy, Debug)]
 pub enum RankingFunction {
-    /// How much is left of the board or the set in this field. See `ranking`.
+    /// How much is left of the board, set, list or text in this field. See `ranking` and
+    /// `shortening`.
     UsedUp { field: usize },
     /// The number of cells with some symbol, or the total of their row or column numbers. See
     /// `pictures::termination`.

@@ -42,12 +42,14 @@ mod group;
 mod hints;
 mod idioms;
 mod known;
+mod linear;
 mod locality;
 mod mapping;
 mod pictures;
 mod ranking;
 mod renaming;
 mod report;
+mod shortening;
 mod split;
 mod start;
 pub mod symbolic;
@@ -69,5 +71,6 @@ pub use unguarded::{UnguardedLine, unguarded_lines};
 pub use {
     equivariance::{Generality, Hypothesis, prove as prove_symmetry, rule_names},
     locality::{Decomposition, prove as prove_split},
+    shortening::shortened_field,
     warrant::{ProofMethod, Warrant},
 };

@@ -23,6 +23,7 @@ use crate::base::budget::{Budget, Stop};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
 use crate::board::KeyReader;
+use crate::compiler::code::HAS_MACHINE_CODE;
 use crate::compiler::facts::{UnguardedLine, unguarded_lines};
 use crate::compiler::movegen::PackableGame;
 use crate::engine::game::packing::{Packing, Purpose, Refusal};
@@ -430,12 +431,12 @@ impl Kernel for ClauseKernel {
     ) -> Result<Box<dyn Packing>, Refusal> {
         // The table of a take-and-break game is faster than any compiled move generator. The dense
         // table, which handles many moves at a time, is faster than a generator that is
-        // interpreted, as all are without the `native` feature.
+        // interpreted, as all are in a build without machine code.
         match self.heaps {
             Some(Heaps::Recognised { .. }) => {
                 Err(Refusal::unplaced("it is solved as a take-and-break game, which is quicker"))
             }
-            Some(Heaps::Dense { .. }) if !cfg!(feature = "native") && purpose == Purpose::Parts => {
+            Some(Heaps::Dense { .. }) if !HAS_MACHINE_CODE && purpose == Purpose::Parts => {
                 Err(Refusal::unplaced("it is solved in a dense table, which is quicker"))
             }
             _ if let Some(packing) = self.packing_for_sweep(position, purpose, budget) => {

@@ -28,6 +28,7 @@ mod clauses;
 mod heaps;
 mod invariants;
 mod labels;
+mod linked;
 mod literal;
 mod owners;
 mod packed;

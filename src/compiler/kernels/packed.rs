@@ -221,9 +221,9 @@ mod tests {
     fn a_position_that_cannot_be_packed_says_why() {
         on_large_stack(|| {
             let list = |start: &str| refusal("xs: list<int>", "xs[1..]", start);
-            assert_eq!(list("repeat(1, 64)"), None);
+            assert_eq!(list("repeat(1, 400)"), None);
             assert_eq!(
-                list("repeat(1, 65)").unwrap(),
+                list("repeat(1, 513)").unwrap(),
                 "in the field `xs`, a list may have too many items"
             );
             assert_eq!(

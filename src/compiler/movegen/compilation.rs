@@ -7,6 +7,7 @@
 //! up in the solver's table as it goes.
 
 use super::applied::AppliedFacts;
+use super::call_outs::{CallOuts, CalledGames};
 use super::family::PackableGame;
 use super::layout::Layout;
 use super::members::{KeyRange, Member};
@@ -26,12 +27,13 @@ use std::fmt;
 
 /// Compiles the rules of a packing's members (see `members`) for one purpose.
 pub struct Compilation<'c> {
-    /// These three lists have one entry for each member.
     pub members: &'c [Member],
+    /// These two have an entry for each member, and then one for the `called` games, if any.
     pub layouts: &'c [Layout],
     pub ranges: &'c [KeyRange],
     /// Whether a move may lead from one member to another.
     pub links: bool,
+    pub called: Option<&'c CalledGames>,
     /// The number of words in a key.
     pub width: usize,
     pub purpose: Purpose,
@@ -62,16 +64,16 @@ pub struct CompiledGenerators {
 impl<'c> Compilation<'c> {
     /// Compiles the generators, with as many of the useful facts as can be compiled.
     pub fn run(&self) -> Result<Result<CompiledGenerators, Refusal>, Stop> {
-        let compiled = unless_stopped(self.stage_all())?;
+        let compiled = unless_stopped(self.with_rules(|game| self.stage_all(game)))?;
         Ok(compiled.map_err(|rejection| refusal(rejection, self.game().name_span())))
     }
 
     /// The game that was asked about.
-    fn game(&self) -> &'c dyn PackableGame {
+    pub fn game(&self) -> &'c dyn PackableGame {
         &*self.members[0].game
     }
 
-    fn stager(&self) -> Stager<'c> {
+    pub fn stager(&self) -> Stager<'c> {
         let edge_changes = &self.game().graph_changes().edges;
         let mut stager = Stager::new(self.game().program(), edge_changes, self.budget);
         stager.allows_bit_parallel = self.shortcuts.has(Shortcut::BitParallel);
@@ -88,6 +90,7 @@ impl<'c> Compilation<'c> {
             applied,
             range: self.ranges[index],
             members: &[],
+            call_outs: CallOuts::Never,
         }
     }
 
@@ -100,14 +103,26 @@ impl<'c> Compilation<'c> {
         Ok(trial.choose(member.game.facts(), useful, self.purpose)??)
     }
 
-    fn stage_all(&self) -> Staging<CompiledGenerators> {
+    /// Chooses the facts to apply, and does some work with the rules of the first member.
+    pub fn with_rules<T>(&self, work: impl FnOnce(PackedRules<'_>) -> Staging<T>) -> Staging<T> {
         let indices = 0..self.members.len();
         let applied: Vec<AppliedFacts> =
             indices.clone().map(|index| self.choose_facts(index)).collect::<Staging<_>>()?;
         let members: Vec<_> = indices.map(|index| self.rules_of(index, &applied[index])).collect();
-        let game = PackedRules { members: if self.links { &members } else { &[] }, ..members[0] };
-        let rules = game.rules;
+        let call_outs = match self.called {
+            Some(games) => CallOuts::To(games, self.ranges[members.len()]),
+            None if self.links && self.purpose == Purpose::Parts => CallOuts::WhenWidened,
+            None => CallOuts::Never,
+        };
+        work(PackedRules {
+            members: if self.links { &members } else { &[] },
+            call_outs,
+            ..members[0]
+        })
+    }
 
+    fn stage_all(&self, game: PackedRules<'_>) -> Staging<CompiledGenerators> {
+        let rules = game.rules;
         let mut uncompiled = Vec::new();
         let expand = self.stage_both(game, GeneratorKind::Expand, &mut uncompiled)?;
         let enter = self.stage_both(game, GeneratorKind::Enter, &mut uncompiled)?;
@@ -131,18 +146,39 @@ impl<'c> Compilation<'c> {
             expand,
             count,
             scan,
-            lacks_a_fact: applied.iter().any(|facts| facts.lacks_a_fact),
-            symmetries: applied[0].images.alike.len() + 1,
+            lacks_a_fact: game.members.iter().chain([&game]).any(|own| own.applied.lacks_a_fact),
+            symmetries: game.applied.images.alike.len() + 1,
             uncompiled,
         })
     }
 
-    fn write(&self, writer: GeneratorWriter<'_>, stager: &mut Stager<'_>) -> Staging<()> {
-        match self.purpose {
+    /// Writes one generator. It has the code of each member in turn, from the last. That code ends
+    /// the run, so the first range that starts at or below the key is the key's own.
+    pub fn write_generator(
+        &self,
+        game: PackedRules<'_>,
+        player: Player,
+        kind: GeneratorKind,
+        stager: &mut Stager<'_>,
+    ) -> Staging<()> {
+        let write = |writer: GeneratorWriter<'_>, stager: &mut Stager<'_>| match self.purpose {
             Purpose::Search(play) => writer.write_for_search(stager, play),
             Purpose::Minimax(play) => writer.write_for_minimax(stager, play),
             Purpose::Parts => writer.write_for_parts(stager),
+        };
+        let first = GeneratorWriter { game, player, kind };
+        for (index, &KeyRange { word, offset }) in self.ranges.iter().enumerate().skip(1).rev() {
+            let word = stager.code.input(word);
+            let is_earlier = stager.code.compute(UnsignedLess, word, offset as i64);
+            if index == self.members.len() {
+                // The key is that of a game to call out for.
+                stager.code.require(is_earlier);
+            } else {
+                let is_own = stager.code.not(is_earlier);
+                stager.when(is_own, |stager| write(first.for_member(index), stager))?;
+            }
         }
+        write(first, stager)
     }
 
     /// Stages one generator for both players. Each part that it leaves uncompiled is added to
@@ -155,16 +191,7 @@ impl<'c> Compilation<'c> {
     ) -> Staging<CodeForBoth> {
         let mut stage = |player: Player| -> Staging<WordCode> {
             let mut stager = self.stager();
-            let writer = GeneratorWriter { game, player, kind };
-            // Each member's code ends the run, so the last range that the key reaches is its own.
-            for index in (1..self.members.len()).rev() {
-                let KeyRange { word, offset } = self.ranges[index];
-                let word = stager.code.input(word);
-                let is_earlier = stager.code.compute(UnsignedLess, word, offset as i64);
-                let is_own = stager.code.not(is_earlier);
-                stager.when(is_own, |stager| self.write(writer.for_member(index), stager))?;
-            }
-            self.write(writer, &mut stager)?;
+            self.write_generator(game, player, kind, &mut stager)?;
             for rejection in stager.uncompiled {
                 let new = refusal(rejection, self.game().name_span());
                 if !uncompiled.contains(&new) {

@@ -8,7 +8,7 @@
 //! *bit field* for each digit, which is quicker to take apart. Either way the first field is the
 //! most significant, and the player to move is the least.
 
-use super::slots::KeySlot;
+use super::slots::{KeySlot, bits_for};
 use crate::compiler::code::Operation::{Add, Divide, Multiply, ShiftLeft, ShiftRight, Subtract};
 use crate::compiler::code::{CodeBuilder, Word, WordBounds};
 use crate::engine::game::axes::{Axes, Axis};
@@ -30,11 +30,6 @@ pub struct Layout {
     /// is 1 if keys do not say who is to move.
     radices: Vec<u128>,
     is_mixed_radix: bool,
-}
-
-/// How many bits a digit needs.
-fn bits_for(radix: u128) -> usize {
-    (radix - 1).checked_ilog2().map_or(0, |log| log as usize + 1)
 }
 
 /// A word that is known to be a digit. One that may fill all 64 bits has no bounds.

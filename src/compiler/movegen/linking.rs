@@ -2,24 +2,29 @@
 //!
 //! A packing compiles several games together, as its *members* (see `members`). The position
 //! belongs to the first member of its game whose fixed fields it agrees with. If there is none yet,
-//! the run ends as [`OUTGROWN`], and widening adds one.
+//! the run ends as [`OUTGROWN`], and widening adds one. Where that cannot be done, the code calls
+//! out (see `call_outs`).
 
+use super::call_outs::CallOuts;
 use super::packed_rules::PackedRules;
 use super::summands::{StagedSummand, SummandVisitor};
 use crate::compiler::code::Word;
 use crate::compiler::stage::{Staged, Stager, Staging, Unsupported};
 use crate::engine::game::packing::OUTGROWN;
-use crate::language::ir::{Expr, ItemId};
+use crate::language::ir::{Expr, Op};
 
 impl PackedRules<'_> {
-    /// Visits the position of a game that has these fields.
+    /// Visits a position, which is given as the name of a game with its fields.
     pub fn linked_position<'a>(
         self,
         stager: &mut Stager<'a>,
-        (game, fields): (ItemId, &[Expr]),
+        position: &Expr,
         negated: bool,
         visit: &mut SummandVisitor<'_, 'a>,
     ) -> Staging<()> {
+        let Some((Op::Position(game), fields)) = position.as_applied() else {
+            unreachable!("the expression makes a position")
+        };
         if self.members.is_empty() {
             return Err(Unsupported::OTHER_GAME.into());
         }
@@ -35,14 +40,24 @@ impl PackedRules<'_> {
                 belongs = stager.code.and(belongs, agrees);
             }
             stager.when(belongs, |stager| {
-                let digits = member.entered(stager, fields, &values)?;
+                let enter = |stager: &mut Stager<'a>| member.entered(stager, fields, &values);
+                let digits = match stager.attempt(enter)? {
+                    Some(digits) => digits,
+                    None if self.call_out(stager, position, negated, visit)? => return Ok(()),
+                    None => enter(stager)?,
+                };
                 visit(stager, StagedSummand::Linked(index, digits), negated)
             })?;
             is_new = stager.code.select(belongs, Word::FALSE, is_new);
         }
-        let is_known = stager.code.not(is_new);
-        stager.code.require_else(is_known, OUTGROWN);
-        Ok(())
+        let write = |stager: &mut Stager<'a>| {
+            let calls_out = matches!(self.call_outs, CallOuts::To(..));
+            if !(calls_out && self.call_out(stager, position, negated, visit)?) {
+                stager.code.require_else(Word::FALSE, OUTGROWN);
+            }
+            Ok(())
+        };
+        stager.when(is_new, write).map(drop)
     }
 
     /// The digits of a position of this member that another game has moved to, from the values of

@@ -90,6 +90,16 @@ impl Member {
         self.game.fields(position).is_some_and(agrees)
     }
 
+    /// Whether a move may lead to something other than one position of this member.
+    pub fn leaves(&self) -> bool {
+        self.game
+            .rules()
+            .sides
+            .iter()
+            .flat_map(|side| &side.moves)
+            .any(|line| !line.yields.is_own())
+    }
+
     pub fn useful(&self, purpose: Purpose, budget: &Budget) -> Result<&UsefulFacts, Stop> {
         if let Some(useful) = self.useful.get() {
             return Ok(useful);

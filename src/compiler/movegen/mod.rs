@@ -19,7 +19,7 @@
 //! | Files | Their job |
 //! |---|---|
 //! | `family`, `packing`, `widening`, `refusals` | The `Packing`, and what it needs of a game |
-//! | `members`, `linking` | Games that lead to each other, in one packing |
+//! | `members`, `linking`, `call_outs` | Moves that lead to other games |
 //! | `slots`, `packed_slots`, `layout`, `graph_changes` | Keys, from and to values |
 //! | `encoding`, `packed_rules` | Keys, from and to staged values |
 //! | `compilation`, `applied`, `trial` | Choosing the generators, and the facts that they apply |
@@ -27,10 +27,12 @@
 //! | `splits`, `regions` | Splitting a position into parts, in word code |
 //! | `symmetry`, `motions`, `key_variable` | Finding a position's canonical key, in word code |
 //! | `labelled` | Labelling the graph in each key canonically, in a sweep over many graphs |
-//! | `runners` | Running the word code |
+//! | `runners`, `diagnosis` | Running the word code, and finding where it bails out |
 
 mod applied;
+mod call_outs;
 mod compilation;
+mod diagnosis;
 mod encoding;
 mod family;
 mod graph_changes;

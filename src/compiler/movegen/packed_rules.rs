@@ -6,6 +6,7 @@
 //! have digits. Those are the ones that some move changes.
 
 use super::applied::AppliedFacts;
+use super::call_outs::CallOuts;
 use super::layout::Layout;
 use super::members::KeyRange;
 use super::slots::KeySlot;
@@ -27,11 +28,12 @@ pub struct PackedRules<'s> {
     /// Every game of the packing, with this one among them, but without lists of their own. It is
     /// empty where a move to another game is not to be compiled.
     pub members: &'s [Self],
+    pub call_outs: CallOuts<'s>,
 }
 
 impl PackedRules<'_> {
     pub fn member(self, index: usize) -> Self {
-        Self { members: self.members, ..self.members[index] }
+        Self { members: self.members, call_outs: self.call_outs, ..self.members[index] }
     }
 
     /// Whether some game of the packing splits its positions.

@@ -118,7 +118,9 @@ impl GeneratorWriter<'_> {
         let total = stager.code.variable(Word::ZERO);
         let mut add = |stager: &mut Stager<'_>, part: StagedSummand, _: bool| {
             let nimber = match part {
-                StagedSummand::Position(_) | StagedSummand::Linked(..) => {
+                StagedSummand::Position(_)
+                | StagedSummand::Linked(..)
+                | StagedSummand::CalledOut(_) => {
                     let (_, key) = self.record_of(stager, part, false)?;
                     let payload = stager.code.load_table(key[0]);
                     let is_unsolved = stager.code.compute(Less, payload, solved);
@@ -201,6 +203,7 @@ impl GeneratorWriter<'_> {
             StagedSummand::Linked(member, digits) => {
                 self.for_member(member).record_of_part(stager, &digits, may_have_siblings)
             }
+            StagedSummand::CalledOut(key) => Ok((Word::ZERO, key)),
             StagedSummand::Nimber(size) => Ok((Word::of(header::NIMBER as i64), vec![size])),
             StagedSummand::Integer(int) => Ok((Word::of(header::INTEGER as i64), vec![int])),
         }

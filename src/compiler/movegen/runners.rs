@@ -1,29 +1,16 @@
 //! Word code as a [`MoveGenerator`], and the choice of what runs it.
 
 use crate::base::budget::Budget;
-#[cfg(feature = "native")]
-use crate::compiler::code::Tiered;
-use crate::compiler::code::{Interpreter, WordCode};
-#[cfg(feature = "native")]
-use crate::engine::game::Shortcut;
-use crate::engine::game::Shortcuts;
+use crate::compiler::code::{HAS_MACHINE_CODE, Interpreter, Tiered, WordCode};
 use crate::engine::game::packing::{MoveGenerator, RunReport};
+use crate::engine::game::{Shortcut, Shortcuts};
 use std::sync::atomic::AtomicU16;
 
 /// A generator that runs some word code. It is compiled to machine code once it is hot, provided
 /// that the build and the shortcuts allow native code and there is enough memory to compile it.
 /// Otherwise it is always interpreted.
-#[cfg_attr(
-    not(feature = "native"),
-    expect(
-        unused_variables,
-        clippy::needless_pass_by_value,
-        reason = "there is no choice to make"
-    )
-)]
 pub fn runner(code: WordCode, shortcuts: Shortcuts, budget: &Budget) -> Box<dyn MoveGenerator> {
-    #[cfg(feature = "native")]
-    if shortcuts.has(Shortcut::Native) && Tiered::fits(&code, budget) {
+    if HAS_MACHINE_CODE && shortcuts.has(Shortcut::Native) && Tiered::fits(&code, budget) {
         return Box::new(Tiered::new(code, shortcuts.has(Shortcut::WarmUp)));
     }
     Box::new(Interpreter::new(&code))
@@ -39,7 +26,6 @@ impl MoveGenerator for Interpreter {
     }
 }
 
-#[cfg(feature = "native")]
 impl MoveGenerator for Tiered {
     fn run(&mut self, key: &[u64], table: &[AtomicU16], out: &mut [u64]) -> RunReport {
         Self::run(self, key, table, out)

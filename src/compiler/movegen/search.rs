@@ -10,13 +10,13 @@
 
 use super::summands::StagedSummand;
 use super::writer::{GeneratorKind, GeneratorWriter, emit_record};
-use crate::compiler::code::Operation::{Equal, ShiftLeft};
+use crate::compiler::code::Operation::{Equal, Less, ShiftLeft};
 use crate::compiler::code::Word;
 use crate::compiler::stage::{Stager, Staging, Unsupported};
 use crate::engine::game::Play;
 use crate::engine::game::packing::{WON, header};
 use crate::language::ir::LoweredMove;
-use crate::theory::Winner;
+use crate::theory::{Player, Winner};
 
 /// An ending that takes at least this many instructions is tested only if a digit that it reads has
 /// changed. For a cheaper one, finding that out would cost about as much as the test.
@@ -82,9 +82,25 @@ impl GeneratorWriter<'_> {
             StagedSummand::Position(digits) => {
                 self.arrive(stager, play, Some(parent), &digits, header)
             }
+            StagedSummand::Linked(member, digits) => {
+                self.for_member(member).arrive(stager, play, None, &digits, header)
+            }
             // The game 0 leaves the opponent without a move.
             StagedSummand::Nimber(Word::ZERO) | StagedSummand::Integer(Word::ZERO) => {
                 self.end_game(stager, play, self.player.into());
+                Ok(())
+            }
+            // Whoever moves next wins any other nimber, and the sign of an integer says who wins it.
+            StagedSummand::Nimber(size) if play == Play::Normal => {
+                let loses = stager.code.is_nonzero(size);
+                stager.code.require_else(loses, WON);
+                Ok(())
+            }
+            StagedSummand::Integer(int) if play == Play::Normal => {
+                let [own, other] =
+                    if self.player == Player::Left { [int, Word::ZERO] } else { [Word::ZERO, int] };
+                let loses = stager.code.compute(Less, own, other);
+                stager.code.require_else(loses, WON);
                 Ok(())
             }
             _ => Err(Unsupported::SUM_IN_SEARCH.into()),

@@ -24,6 +24,8 @@ pub enum StagedSummand {
     Position(Vec<Word>),
     /// The index of a member of the packing (see `members`), and the digits of a position of it.
     Linked(usize, Vec<Word>),
+    /// The key of a game that has no compiled form (see `call_outs`).
+    CalledOut(Vec<Word>),
     /// The size of a nimber.
     Nimber(Word),
     Integer(Word),
@@ -91,6 +93,12 @@ impl PackedRules<'_> {
                 stager.bind_all(bindings)?;
                 self.each_summand(stager, body, negated, visit)
             }
+            Yield::Call { function, whole, .. }
+                if !matches!(stager.program.item(*function).body, Body::Function(_))
+                    && self.call_out(stager, whole, negated, visit)? =>
+            {
+                Ok(())
+            }
             Yield::Call { function, arguments, .. } => {
                 stager.call(*function, arguments, |stager, body| {
                     self.each_summand(stager, &self.rules.yield_of(body), negated, visit)
@@ -98,12 +106,10 @@ impl PackedRules<'_> {
             }
             // Only games with values may be added or negated. In any other game it is an error,
             // which is left for the uncompiled rules to report.
-            Yield::Sum { .. } | Yield::Each { .. } | Yield::Negative { .. }
-                if !self.rules.traits.play.has_values() =>
-            {
-                Err(Unsupported::SUM_IN_SEARCH.into())
-            }
-            Yield::Other(Expr { kind: Kind::Apply(Op::Multiply, _), .. })
+            Yield::Sum { .. }
+            | Yield::Each { .. }
+            | Yield::Negative { .. }
+            | Yield::Other(Expr { kind: Kind::Apply(Op::Multiply, _), .. })
                 if !self.rules.traits.play.has_values() =>
             {
                 Err(Unsupported::SUM_IN_SEARCH.into())
@@ -128,8 +134,8 @@ impl PackedRules<'_> {
                 (Some(size), _) => {
                     visit(stager, StagedSummand::Nimber(Word::of(size.into())), negated)
                 }
-                (None, Some((Op::Position(game), fields))) => {
-                    self.linked_position(stager, (game, fields), negated, visit)
+                (None, Some((Op::Position(_), _))) => {
+                    self.linked_position(stager, other, negated, visit)
                 }
                 (None, Some((Op::Multiply, [count, game]))) => {
                     // With no copies, an error in the game would go unnoticed.
@@ -140,7 +146,8 @@ impl PackedRules<'_> {
                         self.each_summand(stager, &game, negated, visit)
                     })
                 }
-                (None, _) => Err(Unsupported::RESULT.into()),
+                _ if self.call_out(stager, other, negated, visit)? => Ok(()),
+                _ => Err(Unsupported::RESULT.into()),
             },
         }
     }

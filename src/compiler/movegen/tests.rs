@@ -101,7 +101,7 @@ fn rules_that_every_run_needs_are_refused_with_a_place_and_a_reason() {
 
 #[test]
 fn a_listing_shows_each_generator_and_what_was_not_compiled() {
-    let script = "game G(n) {\n left if n > 2 -> G(n - 3)\n right if n > 0 -> tiny(n)\n}\nG(9)";
+    let script = "game G(n) {\n left if n > 2 -> G(n - 3)\n right if n > 0 -> tiny(n)\n}\nG(9000)";
     let listing = packing_of(script, Purpose::Parts).listing(&Budget::default()).unwrap().unwrap();
     let (notes, code) = listing.split_once('\n').unwrap();
     assert!(notes.starts_with("; not compiled: "), "{listing}");

@@ -14,7 +14,7 @@ use crate::base::budget::{Budget, Stop, Stoppable};
 use crate::board::Grid;
 use crate::compiler::facts::{Mapping, Regions, Split};
 use crate::compiler::stage::Unsupported;
-use crate::engine::game::packing::Purpose;
+use crate::engine::game::packing::{Purpose, Refusal};
 use crate::engine::game::{Failure, Position, Shortcuts, Term};
 use crate::language::value::Value;
 use crate::theory::Player;
@@ -30,14 +30,15 @@ const MOST_SPECIALISATIONS: usize = 3;
 /// With this many keys, a direct table takes 2 MB.
 const KEYS_OF_A_LARGE_BOX: u128 = 1 << 20;
 
-/// Widens each slot until it has room for its field.
-pub fn make_room(slots: &mut [KeySlot], fields: &[Value]) -> Result<(), Unsupported> {
-    widen_slots(slots, fields, true)
-}
-
-/// See [`KeySlot::make_room`] for the `margin`.
-fn widen_slots(slots: &mut [KeySlot], fields: &[Value], margin: bool) -> Result<(), Unsupported> {
-    slots.iter_mut().zip(fields).try_for_each(|(slot, field)| slot.make_room(field, margin))
+/// A member's slots, widened until each has room for its field. See [`KeySlot::make_room`] for the
+/// `margin`.
+pub fn with_room(member: &Member, fields: &[Value], margin: bool) -> Result<Vec<KeySlot>, Refusal> {
+    let mut slots = member.slots.clone();
+    for ((slot, value), field) in slots.iter_mut().zip(fields).zip(&member.game.rules().varying) {
+        slot.make_room(value, margin)
+            .map_err(|reason| member.game.refusal_of_field(field, reason))?;
+    }
+    Ok(slots)
 }
 
 /// Whether a slot has room for just one int.
@@ -58,6 +59,8 @@ pub struct Widener<'w> {
     pub links: bool,
     pub purpose: Purpose,
     pub shortcuts: Shortcuts,
+    /// Why the first position that could not be given room could not.
+    pub obstacle: Option<Refusal>,
     pub budget: &'w Budget,
 }
 
@@ -142,18 +145,26 @@ impl Widener<'_> {
     /// none.
     fn member_for(&mut self, position: &dyn Position) -> Result<Option<usize>, Stop> {
         let found = self.members.iter().position(|member| member.has(position));
-        if found.is_some() || !self.links || self.members.len() == MOST_MEMBERS {
+        if found.is_some() || !self.links {
             return Ok(found);
+        } else if self.members.len() == MOST_MEMBERS {
+            self.obstacle
+                .get_or_insert(self.members[0].game.refusal(Unsupported::MANY_GAMES.0.into()));
+            return Ok(None);
         }
         let alike = self.members.iter().filter(|member| member.game.fields(position).is_some());
         let is_general = alike.count() >= MOST_SPECIALISATIONS;
-        let game = self.members[0].game.linked(position, is_general, self.budget)?;
-        let new =
-            game.and_then(|game| Member::new(game, position, &self.members, self.shortcuts).ok());
-        Ok(new.map(|member| {
-            self.members.push(member);
-            self.members.len() - 1
-        }))
+        let Some(game) = self.members[0].game.linked(position, is_general, self.budget)? else {
+            return Ok(None);
+        };
+        match Member::new(game, position, &self.members, self.shortcuts) {
+            Ok(member) => self.members.push(member),
+            Err(refusal) => {
+                self.obstacle.get_or_insert(refusal);
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.members.len() - 1))
     }
 
     /// Makes room for each position in a sum, and for its parts and its symmetric images. A
@@ -167,11 +178,12 @@ impl Widener<'_> {
                 self.related(&self.members[index], game.rules().varying_fields(fields))?
             {
                 // A generator encodes a position both before and after sorting it.
-                let mut wider = self.members[index].slots.clone();
-                let fits_unsorted = widen_slots(&mut wider, &fields, margin).is_ok();
-                game.facts().sort(&mut fields);
-                if fits_unsorted && widen_slots(&mut wider, &fields, margin).is_ok() {
-                    self.members[index].slots = wider;
+                for _ in 0..2 {
+                    match with_room(&self.members[index], &fields, margin) {
+                        Ok(slots) => self.members[index].slots = slots,
+                        Err(refusal) => drop(self.obstacle.get_or_insert(refusal)),
+                    }
+                    game.facts().sort(&mut fields);
                 }
             }
         }

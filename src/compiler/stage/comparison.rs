@@ -6,7 +6,7 @@
 use super::planes::is_chosen;
 use super::staged::Staged;
 use super::stager::Stager;
-use super::unsupported::Staging;
+use super::unsupported::{Staging, member_type};
 use crate::compiler::code::Operation::{Equal, Less, Xor};
 use crate::compiler::code::{Operation, Word};
 use crate::language::syntax::ast::Comparison;
@@ -14,7 +14,7 @@ use crate::language::value::Type;
 
 impl Stager<'_> {
     /// The truth of a comparison of two values of the type `ty`. Sets are ordered by inclusion, and
-    /// tuples lexicographically.
+    /// tuples, lists and texts lexicographically.
     pub(super) fn compare(
         &mut self,
         how: Comparison,
@@ -37,6 +37,13 @@ impl Stager<'_> {
                 let is_same = self.code.are_equal(&a, &b);
                 let is_strict = how == Comparison::Less;
                 Ok(if is_strict { self.code.compute(Xor, is_subset, is_same) } else { is_subset })
+            }
+            (Comparison::Less, Type::Text | Type::List(_)) => {
+                self.precedes_packed([a, b], &member_type(ty)?)
+            }
+            (Comparison::AtMost, Type::Text | Type::List(_)) => {
+                let is_greater = self.compare(Comparison::Less, b, a, ty)?;
+                Ok(self.code.not(is_greater))
             }
             (Comparison::Less | Comparison::AtMost, _) => {
                 let a = self.words_of(a, ty)?;

@@ -1,9 +1,10 @@
 //! Loops for the built-in collections that are made one member at a time: divisors, digits,
-//! partitions and subsets.
+//! partitions, subsets and products.
 //!
 //! None of these collections is built. Each function writes a loop in word code, and calls its
 //! `visit` to write the loop's body, as `loops` describes.
 
+use super::domain::Domain;
 use super::loops::MemberVisitor;
 use super::staged::{Mask, Staged};
 use super::stager::Stager;
@@ -44,13 +45,13 @@ impl<'a> Stager<'a> {
     /// Whether [`Self::enumerate`] has a loop for a built-in on these operands. If not, the
     /// collection may still be tabulated.
     pub(super) fn can_enumerate(&mut self, builtin: Builtin, operands: &[Expr]) -> Staging<bool> {
-        use Builtin::{Digits, Divisors, Partitions, Subsets};
-        Ok(matches!(builtin, Divisors | Digits | Partitions | Subsets)
+        use Builtin::{Digits, Divisors, Partitions, Product, Subsets};
+        Ok(matches!(builtin, Divisors | Digits | Partitions | Product | Subsets)
             && self
                 .is_supported(|stager| stager.enumerate(builtin, operands, &mut |_, _| Ok(())))?)
     }
 
-    /// Visits each member of `divisors`, `digits`, `partitions` or `subsets`.
+    /// Visits each member of `divisors`, `digits`, `partitions`, `product` or `subsets`.
     pub fn enumerate(
         &mut self,
         builtin: Builtin,
@@ -75,6 +76,14 @@ impl<'a> Stager<'a> {
                 let total = self.code.require_within(total, -EXACT_ROOTS, EXACT_ROOTS);
                 self.each_partition(total, few?, &[], visit)
             }
+            Builtin::Product => {
+                let factor = member_type(&operands[0].ty)?;
+                let factors = self.value(&operands[0])?;
+                let factors = self.as_list(&factors, &factor)?;
+                let count = factors.len.constant().filter(|&count| count <= MOST_CHOSEN);
+                let factors = &factors.items[..count.ok_or(Unsupported::MANY_CHOSEN)? as usize];
+                self.each_combination(factors, &member_type(&factor)?, &[], visit)
+            }
             _ if matches!(operands[0].ty, Type::Set(_)) => {
                 let all = self.mask(&operands[0])?;
                 let none = Bits::none(all.bits.size);
@@ -87,6 +96,9 @@ impl<'a> Stager<'a> {
             _ => {
                 let all = self.value(&operands[0])?;
                 let ty = member_type(&operands[0].ty)?;
+                if second.is_none() {
+                    return self.each_sublist(&all, &ty, visit);
+                }
                 let list = self.as_list(&all, &ty)?;
                 self.each_choice(list.len, few?, &[], &mut |stager, indices| {
                     let items = indices.iter().map(|&index| stager.item(&list, index, &ty));
@@ -237,6 +249,48 @@ impl<'a> Stager<'a> {
         })
     }
 
+    /// Visits each way to extend `chosen` by one member of each of some collections. `ty` is the
+    /// type of a member.
+    fn each_combination(
+        &mut self,
+        factors: &[Staged],
+        ty: &Type,
+        chosen: &[Staged],
+        visit: &mut MemberVisitor<'_, 'a>,
+    ) -> Staging<()> {
+        let [first, rest @ ..] = factors else { return visit(self, Staged::list(chosen.to_vec())) };
+        self.each_member_of(first, ty, &mut |stager, member| {
+            stager.each_combination(rest, ty, &[chosen, &[member]].concat(), visit)
+        })
+    }
+
+    /// Visits each list that keeps some of a list's items, in their order.
+    fn each_sublist(
+        &mut self,
+        all: &Staged,
+        ty: &Type,
+        visit: &mut MemberVisitor<'_, 'a>,
+    ) -> Staging<()> {
+        if let Some(mask) = self.attempt(|stager| stager.as_mask(all))?
+            && (1..64).contains(&mask.bits.size)
+        {
+            return self.each_submask(&mask, visit);
+        }
+        let list = self.as_list(all, ty)?;
+        let size = list.items.len().max(1);
+        let indices = Mask::new(Domain::Ints { least: 0, size }, self.code.prefix(list.len, size));
+        self.each_submask(&indices, &mut |stager, kept| {
+            let kept = stager.as_mask(&kept)?.bits;
+            let sublist = stager.collect(ty, true, |stager, push| {
+                list.items.iter().enumerate().try_for_each(|(at, item)| {
+                    let is_kept = stager.code.intersects(&kept, &Bits::of(size, [at]));
+                    stager.when(is_kept, |stager| push(stager, item.clone())).map(drop)
+                })
+            })?;
+            visit(stager, sublist)
+        })
+    }
+
     /// Visits each way to extend `chosen` by `count` more members of `all`.
     fn each_subset(
         &mut self,
@@ -265,8 +319,8 @@ impl<'a> Stager<'a> {
         let next = self.code.variable(*whole);
         let labels = self.code.begin_loop();
         let subset = self.code.get(next).within(0, i64::MAX >> (63 - all.bits.size));
-        let mask =
-            Staged::mask(all.domain.clone(), Bits { size: all.bits.size, words: vec![subset] });
+        let bits = Bits { size: all.bits.size, words: vec![subset] };
+        let mask = Staged::Mask(Mask { bits, ..all.clone() });
         self.nested(
             |nesting| nesting.is_out_of_order = true,
             |stager| stager.loop_body(usize::MAX, |stager| visit(stager, mask)),

@@ -4,11 +4,9 @@
 //! module explains *staged* values and *tables*.
 
 use super::staged::Staged;
-use super::stager::Stager;
-use super::unsupported::Staging;
-use crate::compiler::code::Operation::{Add, ShiftLeft, ShiftRight, Subtract};
+use crate::compiler::code::Operation::{Add, ShiftRight};
 use crate::compiler::code::{CodeBuilder, Word};
-use crate::language::value::{Type, Value};
+use crate::language::value::Value;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -86,44 +84,7 @@ impl ItemCoding {
 }
 
 /// Each part of a tuple, with the place of its lowest bit in the tuple's code.
-fn with_starts(parts: &[ItemCoding]) -> impl Iterator<Item = (&ItemCoding, usize)> {
+pub(super) fn with_starts(parts: &[ItemCoding]) -> impl Iterator<Item = (&ItemCoding, usize)> {
     let start = |at: usize| parts[at + 1..].iter().map(ItemCoding::bits).sum();
     parts.iter().enumerate().map(move |(at, part)| (part, start(at)))
-}
-
-impl Stager<'_> {
-    /// The code of an item of the type `ty`, and whether the coding has room for the item. If it
-    /// has not, the code means nothing.
-    pub(super) fn code_of(
-        &mut self,
-        item: &Staged,
-        ty: &Type,
-        coding: &ItemCoding,
-    ) -> Staging<(Word, Word)> {
-        Ok(match (coding, ty) {
-            (ItemCoding::Tuple(parts), Type::Tuple(types)) => {
-                let mut whole = Word::ZERO;
-                let mut all_fit = Word::TRUE;
-                for (at, (coding, start)) in with_starts(parts).enumerate() {
-                    let part = self.part(item, at)?;
-                    let (own, fits) = self.code_of(&part, &types[at], coding)?;
-                    let own = self.code.compute(ShiftLeft, own, start);
-                    whole = self.code.or(whole, own);
-                    all_fit = self.code.and(all_fit, fits);
-                }
-                (whole, all_fit)
-            }
-            (ItemCoding::Tuple(_), _) => unreachable!("only a tuple has the coding of a tuple"),
-            (&ItemCoding::Ints { least, most }, _) => {
-                let int = self.as_word(item)?;
-                (self.code.compute(Subtract, int, least), self.code.lies_within(int, least, most))
-            }
-            (ItemCoding::Listed(values), _) => {
-                let table = self.as_table(item, ty)?;
-                let place = |value: &Value| values.binary_search(value);
-                let index = self.lookup_word(&table, |value| place(value).unwrap_or(0) as i64);
-                (index, self.lookup_word(&table, |value| place(value).is_ok().into()))
-            }
-        })
-    }
 }

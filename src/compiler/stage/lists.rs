@@ -20,6 +20,20 @@ use std::rc::Rc;
 /// The most items in a staged list. A list that grows longer is a bail-out.
 pub const LONGEST_LIST: usize = 64;
 
+/// An int as an expression and a constant that is added to it.
+fn without_offset(int: &Expr) -> (&Expr, i128) {
+    match int.as_applied() {
+        Some((op @ (Op::Add | Op::Subtract), [rest, offset]))
+            if let Some(offset) = offset.as_constant() =>
+        {
+            let (base, inner) = without_offset(rest);
+            let offset = i128::from(offset.int());
+            (base, if op == Op::Add { inner + offset } else { inner - offset })
+        }
+        _ => (int, 0),
+    }
+}
+
 impl<'a> Stager<'a> {
     /// Builds the list that a comprehension, a range or a built-in enumeration stands for.
     pub(super) fn list_of(&mut self, source: &Expr) -> Staging<Staged> {
@@ -280,6 +294,24 @@ impl<'a> Stager<'a> {
             _ => return Err(Unsupported::OPERATION.into()),
         };
         Ok(Staged::list_of_length(items?, len))
+    }
+
+    /// Gives a slice its known length, if its `ends` are written as in `xs[i..i + 2]`. Bounds alone
+    /// cannot show that the two move together.
+    pub(super) fn with_written_length(&mut self, slice: Staged, ends: &[Expr]) -> Staged {
+        let [first, last] = ends else { return slice };
+        let [(first, before), (last, after)] = [first, last].map(without_offset);
+        let Some(len) = usize::try_from(after - before + 1).ok().filter(|_| first.is_like(last))
+        else {
+            return slice;
+        };
+        match &slice {
+            Staged::List(list) if len <= list.items.len() => Staged::list(list.items[..len].into()),
+            Staged::Packed(list) if len <= list.capacity() => {
+                list.with(self.code.resized(&list.bits, len * list.width()), len.into()).into()
+            }
+            _ => slice,
+        }
     }
 
     /// The first index and the length of a slice, in a list of this capacity and length. It runs to

@@ -37,7 +37,7 @@
 //! | `loops`, `narrowing`, `enumerations`, `folds` | Clauses, and loops over collections |
 //! | `bit_parallel`, `bit_parallel_conditions` | Filters on all the members of a mask at once |
 //! | `sets`, `lists`, `sorting` | Collections that are built |
-//! | `packed_lists`, `item_codes`, `texts` | Lists of small items, and text, in a few words |
+//! | `packed_lists`, `packed_operations`, `item_codes`, `texts` | Lists of small items, and text, in a few words |
 //! | `grids`, `graphs`, `board_edits`, `edge_collections` | Boards |
 
 mod arithmetic;
@@ -57,6 +57,7 @@ mod loops;
 mod merging;
 mod narrowing;
 mod packed_lists;
+mod packed_operations;
 mod planes;
 mod scalars;
 mod sets;
@@ -76,5 +77,5 @@ pub use packed_lists::PackedList;
 pub use planes::SymbolPlanes;
 pub use skeleton::{EdgeChanges, Skeleton};
 pub use staged::{Mask, Staged, StagedGrid, StagedList};
-pub use stager::Stager;
+pub use stager::{Stager, place_of_status};
 pub use unsupported::{Rejection, Staging, Unsupported, member_type, unless_stopped};

@@ -14,6 +14,7 @@ use super::unsupported::{Rejection, StageError, Staging, Unsupported};
 use crate::base::budget::Budget;
 use crate::base::source::Span;
 use crate::compiler::code::{Bits, CodeBuilder, Word};
+use crate::engine::game::packing::Status;
 use crate::language::eval::Program;
 use crate::language::ir::{Body, Builtin, Clause, Expr, ItemId, Kind, Local, Op, Pattern};
 use crate::language::value::Type;
@@ -40,6 +41,14 @@ const TICKS_FOR_AN_EXPRESSION: usize = 8;
 /// Nested attempts could otherwise take exponential time.
 const MOST_EXPRESSIONS: usize = 200_000;
 
+/// The statuses from this one on stand for the [`Stager::bail_outs`].
+const FIRST_PLACED_STATUS: Status = 1 << 8;
+
+/// The index among the [`Stager::bail_outs`] of the one that has ended a run.
+pub fn place_of_status(status: Status) -> Option<usize> {
+    status.checked_sub(FIRST_PLACED_STATUS).map(|place| place as usize)
+}
+
 /// Stages expressions into one program of word code.
 pub struct Stager<'a> {
     pub code: CodeBuilder,
@@ -54,6 +63,9 @@ pub struct Stager<'a> {
     pub nesting: Nesting,
     /// The parts that were not compiled, and where the code bails out if play reaches them.
     pub uncompiled: Vec<Rejection>,
+    /// If set, each bail-out has a status of its own, and this lists their places and reasons. See
+    /// [`place_of_status`].
+    pub bail_outs: Option<Vec<Rejection>>,
     /// Whether filters may be [bit-parallel](super::bit_parallel).
     pub allows_bit_parallel: bool,
     pub(super) edge_changes: &'a EdgeChanges,
@@ -117,6 +129,7 @@ impl<'a> Stager<'a> {
             parallel_loops: Vec::new(),
             alphabet: BTreeSet::new(),
             uncompiled: Vec::new(),
+            bail_outs: None,
             allows_bit_parallel: true,
             expressions_staged: 0,
         }
@@ -153,11 +166,30 @@ impl<'a> Stager<'a> {
     /// given that span, unless it already has a narrower one.
     pub fn at<T>(&mut self, span: &Span, work: impl FnOnce(&mut Self) -> Staging<T>) -> Staging<T> {
         let earlier = self.uncompiled.len();
-        let mut result = work(self);
+        let place = || Rejection { span: Some(span.clone()), reason: Unsupported::AT_RUN_TIME };
+        let mut result = self.bailing_out_as(place, work);
         self.uncompiled[earlier..].iter_mut().for_each(|part| part.locate(span));
         if let Err(StageError::Rejected(rejection)) = &mut result {
             rejection.locate(span);
         }
+        result
+    }
+
+    /// Does some work whose bail-outs have this place and reason, if those are being listed.
+    fn bailing_out_as<T>(
+        &mut self,
+        rejection: impl FnOnce() -> Rejection,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let Some(all) = &mut self.bail_outs else { return work(self) };
+        let outer = self.code.bail_out_status.replace(FIRST_PLACED_STATUS + all.len() as Status);
+        let mut rejection = rejection();
+        if rejection.span.is_none() {
+            rejection.span = outer.and_then(place_of_status).and_then(|at| all[at].span.clone());
+        }
+        all.push(rejection);
+        let result = work(self);
+        self.code.bail_out_status = outer;
         result
     }
 
@@ -264,7 +296,7 @@ impl<'a> Stager<'a> {
             Ok(result) => Ok(Some(result)),
             Err(rejection) => {
                 let start = self.code.checkpoint();
-                self.code.require(Word::FALSE);
+                self.bailing_out_as(|| rejection.clone(), |own| own.code.require(Word::FALSE));
                 self.code.comment(start, || rejection.reason.0.into());
                 self.uncompiled.push(rejection);
                 Ok(None)
@@ -370,7 +402,9 @@ impl<'a> Stager<'a> {
         {
             return Ok(table);
         }
-        self.or_tabulated(|stager| stager.apply_to_values(op, operands, &values, expr), tabulate)
+        let directly = |stager: &mut Self| stager.apply_to_values(op, operands, &values, expr);
+        let result = self.or_tabulated(directly, tabulate)?;
+        Ok(if op == Op::Slice { self.with_written_length(result, &operands[1..]) } else { result })
     }
 
     fn values(&mut self, exprs: &[Expr]) -> Staging<Vec<Staged>> {

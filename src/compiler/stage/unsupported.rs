@@ -17,6 +17,11 @@ impl Unsupported {
     pub const ALWAYS_FAILS: Self = Self("this is an error whenever it is evaluated");
     pub const DEEP_CALLS: Self = Self("calls are nested too deeply here");
     pub const UNKNOWN_NAME: Self = Self("this name has no value in the compiled rules");
+    /// These two are met by a run, and not while the rules are compiled.
+    pub const AT_RUN_TIME: Self =
+        Self("in some position this is an error, or has a value too large for compiled rules");
+    pub const OVERFLOW: Self =
+        Self("in some position an int overflows, or the loops of one position run too long");
 
     pub const OPERATION: Self =
         Self("this operation is compiled only where its operands have few possible values");

@@ -122,6 +122,14 @@ impl<P: Copy + Ord, T: SummandStack> NimberSolver<P, T> {
         Ok(self.nimber(space, sum, by_search)? == 0)
     }
 
+    /// Stops work on a part that has been solved in some other way, if it was the last to be begun.
+    pub fn abandon(&mut self, part: P) {
+        self.full_mex.abandon(part);
+        if self.frames.last().is_some_and(|frame| frame.part == part) {
+            self.pop();
+        }
+    }
+
     /// Works on a part until its table entry meets a goal, and returns that entry.
     fn meet<S: NimberSpace<Part = P, Stack = T>>(
         &mut self,

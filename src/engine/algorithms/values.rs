@@ -46,6 +46,13 @@ impl<P: Copy + Ord, T: SummandStack> Walk<P, T> {
         self.frames.iter().map(|frame| frame.part)
     }
 
+    /// Stops work on a part that has been solved in some other way, if it was the last to be begun.
+    pub fn abandon(&mut self, part: P) {
+        if let Some(frame) = self.frames.pop_if(|frame| frame.part == part) {
+            self.stack.release(frame.first as usize);
+        }
+    }
+
     /// Solves a part, and all that follows from it. The values are left in the space's table.
     pub fn solve<S: PartSpace<Part = P, Stack = T>>(
         &mut self,

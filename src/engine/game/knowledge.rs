@@ -40,4 +40,6 @@ pub enum Topic {
     /// Something that was looked for and not proved, with what stood in the way.
     Unproved,
     Hint,
+    /// A part of the rules that is not compiled, with the reason.
+    Uncompiled,
 }

@@ -259,6 +259,22 @@ pub trait Packing: Send {
     /// `None` if there is no such packing.
     fn widened(&self, key: &[u64], budget: &Budget) -> Result<Option<Box<dyn Packing>>, Stop>;
 
+    /// Whether a key stands for a game that has no compiled form. A generator bails out on it, and
+    /// the solver must get the value of its [`Self::position`] in some other way.
+    fn calls_out(&self, _key: &[u64]) -> bool {
+        false
+    }
+
+    /// The names of the other games that are compiled together with this one.
+    fn other_games(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// Why a generator cannot list the options of a key, where no wider packing helps.
+    fn obstacle(&self, _key: &[u64], _budget: &Budget) -> Result<Option<Refusal>, Stop> {
+        Ok(None)
+    }
+
     /// The move generators for keys of `width` words, or the reason why there are none.
     fn compile(
         &self,

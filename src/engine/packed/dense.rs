@@ -108,10 +108,15 @@ impl DenseMex {
                     }
                 }
                 OUTGROWN => return Err(PackedHalt::Outgrown(widen(&[key]))),
-                _ => return Err(PackedHalt::BailedOut),
+                _ => return Err(PackedHalt::Stuck(widen(&[key]))),
             }
         }
         Ok(true)
+    }
+
+    /// Stops work on a key that has been solved in some other way, if it was the last to be begun.
+    pub fn abandon(&mut self, key: u64) {
+        self.line.pop_if(|last| *last & !HAS_FAILED == key);
     }
 
     #[inline(always)]

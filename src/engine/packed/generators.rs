@@ -99,7 +99,7 @@ impl<const N: usize> Records<N> {
             meter.add(report);
             match report.status {
                 FULL if room < wanted => self.grow(budget)?,
-                BAILED_OUT => return Err(PackedHalt::BailedOut),
+                BAILED_OUT => return Err(PackedHalt::Stuck(widen(&input[..N]))),
                 OUTGROWN => return Err(PackedHalt::Outgrown(widen(&input[..N]))),
                 status => {
                     self.len += report.written as usize / (N + 1);

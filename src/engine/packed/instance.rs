@@ -11,13 +11,13 @@ use super::short::{ShortAnswer, or_given_up};
 use super::solver::{AnySolver, Job, Method, Resources, Start};
 use crate::base::budget::{Budget, Stop};
 use crate::base::wording::counted;
-use crate::engine::game::packing::{KeySpace, Packing};
+use crate::engine::game::packing::{KeySpace, Packing, Refusal, SOLVED, WideKey};
 use crate::engine::game::{Kernel, Position, Shortcut, Shortcuts, Term};
-use crate::theory::Player;
+use crate::theory::{Id, Player, Store};
 
 /// Positions that outgrow their keys more often than this are left to the boxed solvers, whose keys
 /// have any length.
-const MOST_WIDENINGS: u32 = 32;
+pub(super) const MOST_WIDENINGS: u32 = 32;
 
 /// A family keeps this many instances, for boards of different shapes and for different methods.
 const MOST_INSTANCES: usize = 8;
@@ -33,6 +33,11 @@ const KEYS_INDEXED_AT_ONCE: usize = 1 << 24;
 
 /// After a widening, a table stays direct if it grows by at most this factor.
 const GROWTH_OF_A_DIRECT_TABLE: usize = 8;
+
+/// A table is migrated in this many passes, each of which takes entries from all over it.
+const STRIDE: usize = 251;
+
+const LOOPY_VALUES: &str = "play can go round, and loopy values are not compiled";
 
 /// If an instance's cases have little in common, its table is emptied after this many expansions,
 /// which keeps it in the processor's cache. But it lasts for at least the given number of its
@@ -63,9 +68,15 @@ pub struct Instance<R> {
     is_sampled: bool,
     /// It has bailed out, and will not be used again.
     is_retired: bool,
+    /// Why the rules could not be compiled, or why they were given up.
+    obstacle: Option<Refusal>,
     /// The expansions that its solvers have made.
     pub expansions: u64,
     table_age: TableAge,
+}
+
+fn not_compiled(obstacle: &Refusal) -> String {
+    format!("not compiled: {obstacle}")
 }
 
 impl<R> Instance<R> {
@@ -146,19 +157,63 @@ impl<R> Instance<R> {
         })
     }
 
-    pub fn retire(&mut self) {
+    /// The game of a key that a generator has bailed out on, if the solver needs only its value.
+    pub fn called_out(&self, key: &WideKey) -> Option<Term> {
+        self.packing.calls_out(key).then(|| self.packing.position(key).0)
+    }
+
+    /// Stores the value of a game that was [called out](Self::called_out) for.
+    pub fn settle(
+        &mut self,
+        key: &WideKey,
+        value: Id,
+        store: &Store,
+        budget: &Budget,
+    ) -> Result<(), PackedHalt> {
+        let payload = match (self.method, store.as_nimber(value)) {
+            (Method::Forms, _) => value.0 + 1,
+            (_, Some(nimber)) if nimber < SOLVED.into() => SOLVED | nimber as u32,
+            _ => return Err(PackedHalt::BailedOut),
+        };
+        Ok(self.solver.as_mut().ok_or(PackedHalt::BailedOut)?.settle(key, payload, budget)?)
+    }
+
+    /// Gives the compiled rules up for good, and notes why.
+    pub fn retire(&mut self, halt: &PackedHalt, budget: &Budget) {
+        let obstacle = match halt {
+            PackedHalt::Stuck(key) | PackedHalt::Outgrown(key) => {
+                // The reason is only for a report, so it is not charged to the question.
+                let account = budget.fork();
+                let find = || self.packing.obstacle(key, &account);
+                account.within(self.ticks_to_compile, find).ok().flatten().flatten()
+            }
+            PackedHalt::Cycle => Some(Refusal::unplaced(LOOPY_VALUES)),
+            _ => None,
+        };
+        self.obstacle = self.obstacle.take().or(obstacle);
         self.is_retired = true;
         self.solver = None;
         self.to_migrate = None;
     }
 
     fn describe(&self) -> Option<String> {
+        if let Some(obstacle) = &self.obstacle {
+            return Some(not_compiled(obstacle));
+        }
         let bits = self.is_compiled().then(|| self.packing.key_space().bits)?;
         let symmetries = match self.symmetries() {
             1 => String::new(),
             count => format!(", with {count} symmetries derived from the rules"),
         };
-        Some(format!("positions packed into {}{symmetries}", counted(bits, "bit")))
+        let mut others = self.packing.other_games();
+        others.sort_unstable();
+        others.dedup();
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!(", together with those of {}", others.join(", "))
+        };
+        Some(format!("positions packed into {}{symmetries}{others}", counted(bits, "bit")))
     }
 
     fn repack(&mut self, wider: Box<dyn Packing>) {
@@ -186,7 +241,8 @@ impl<R> Instance<R> {
             self.compile(shortcuts, budget)?;
             match self.run_as_compiled(job, start, resources) {
                 Err(PackedHalt::Outgrown(key)) if self.widenings < MOST_WIDENINGS => {
-                    let wider = self.packing.widened(&key, budget)?.ok_or(PackedHalt::BailedOut)?;
+                    let wider =
+                        self.packing.widened(&key, budget)?.ok_or(PackedHalt::Outgrown(key))?;
                     self.widenings += 1;
                     self.repack(wider);
                 }
@@ -250,7 +306,10 @@ impl<R> Instance<R> {
                 self.ticks_to_compile *= GROWTH_OF_TICKS_TO_COMPILE;
                 return Err(PackedHalt::CostlyToCompile(allowance));
             };
-            let compiled = compiled.map_err(|_| PackedHalt::BailedOut)?;
+            let compiled = compiled.map_err(|refusal| {
+                self.obstacle = Some(refusal);
+                PackedHalt::BailedOut
+            })?;
             let solver = AnySolver::new(self.method, compiled, keys, shortcuts, budget)?;
             let solver = self.solver.insert(solver);
             let mut to_migrate = self.to_migrate.take();
@@ -265,7 +324,11 @@ impl<R> Instance<R> {
             if let Some((old_packing, old)) = to_migrate
                 && !solver.copy_rows(&old, budget)?
             {
-                for (key, payload) in (0..old.places()).filter_map(|place| old.entry(place)) {
+                // Entries that came in the order of their hashes would crowd one end of a table
+                // that is still small.
+                let count = old.places();
+                let places = (0..STRIDE).flat_map(|first| (first..count).step_by(STRIDE));
+                for (key, payload) in places.filter_map(|place| old.entry(place)) {
                     budget.tick()?;
                     if let Some(key) = self.packing.adopt(&*old_packing, &key) {
                         solver.insert(&key, payload, budget)?;
@@ -291,11 +354,15 @@ impl<R> Instance<R> {
 }
 
 /// The instances of one family. The one that was used last comes last.
-pub struct Instances<R>(Vec<Instance<R>>);
+pub struct Instances<R> {
+    all: Vec<Instance<R>>,
+    /// Why the last position that was asked about has no packing, if the rules are the reason.
+    refusal: Option<Refusal>,
+}
 
 impl<R> Default for Instances<R> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { all: Vec::new(), refusal: None }
     }
 }
 
@@ -310,7 +377,8 @@ impl<R> Instances<R> {
         new_record: impl FnOnce() -> R,
         budget: &Budget,
     ) -> Option<&mut Instance<R>> {
-        let all = &mut self.0;
+        self.refusal = None;
+        let all = &mut self.all;
         let holds = |instance: &mut Instance<R>| {
             instance.method == method && instance.packing.key(position, Player::Left).is_some()
         };
@@ -326,7 +394,9 @@ impl<R> Instances<R> {
         if let Some(at) = found.or_else(|| all.iter_mut().rposition(widens)) {
             all[at..].rotate_left(1);
         } else {
-            let packing = kernel.packing(position, method.purpose(), budget).ok()?;
+            let packing = kernel.packing(position, method.purpose(), budget);
+            self.refusal = packing.as_ref().err().filter(|why| why.span.is_some()).cloned();
+            let packing = packing.ok()?;
             all.drain(..all.len().saturating_sub(MOST_INSTANCES - 1));
             all.push(Instance {
                 record: new_record(),
@@ -338,6 +408,7 @@ impl<R> Instances<R> {
                 ticks_to_compile: FIRST_TICKS_TO_COMPILE,
                 is_sampled: position.traits().assumes,
                 is_retired: false,
+                obstacle: None,
                 expansions: 0,
                 table_age: TableAge::default(),
             });
@@ -347,17 +418,18 @@ impl<R> Instances<R> {
 
     /// The instance that [`Self::holding`] last gave, unless it has retired.
     pub fn last_used(&mut self) -> Option<&mut Instance<R>> {
-        self.0.last_mut().filter(|instance| !instance.is_retired)
+        self.all.last_mut().filter(|instance| !instance.is_retired)
     }
 
     /// The instance that was used last of those that pass a test.
     #[inline(always)]
     pub fn find(&mut self, test: impl Fn(&Instance<R>) -> bool) -> Option<&mut Instance<R>> {
-        self.0.iter_mut().rfind(|instance| test(instance))
+        self.all.iter_mut().rfind(|instance| test(instance))
     }
 
-    /// For `--stats`: the keys of the last instance that was compiled.
+    /// For `--stats`: the keys of the last instance that was compiled, or why there are none.
     pub fn describe(&self) -> Option<String> {
-        self.0.iter().rev().find_map(Instance::describe)
+        let of_instance = || self.all.iter().rev().find_map(Instance::describe);
+        self.refusal.as_ref().map(not_compiled).or_else(of_instance)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! They are far quicker for each position than the general spaces of `boxed`, and allocate nothing
 //! for a position. But they hold only one family (the positions of one game that agree in the
-//! fields that no move changes), with no sums in a search and no moves to other games. Nor do they
+//! fields that no move changes), and the games that it leads to, with no sums in a search. Nor do they
 //! report errors. Where the compiled rules meet one, they *bail out*, and the boxed solvers then
 //! meet the same error and report it with its place in the source.
 //!
@@ -17,6 +17,7 @@
 //! | `winner`, `jobs` | The jobs, each of which runs one algorithm on one of those spaces |
 //! | `short`, `short_search` | Answers that need little more than a direct table holds |
 //! | `summand` | The compiled rules of one summand of a simulated game, with no table |
+//! | `rehearsal` | Finds where compiled rules would be given up, without solving |
 
 mod dense;
 mod generators;
@@ -24,6 +25,7 @@ mod instance;
 mod jobs;
 mod parts;
 mod positions;
+mod rehearsal;
 mod shift_graph;
 mod short;
 mod short_search;
@@ -34,6 +36,7 @@ mod winner;
 pub use generators::Meter;
 pub use instance::{Instance, Instances};
 pub use jobs::{CanonicalForm, CountPositions, Decide, IsZero, LengthBy, Nimber, PointsWithin};
+pub use rehearsal::rehearse;
 pub use short::ShortAnswer;
 pub use solver::{Job, Method, Resources};
 pub use summand::{Header, PackedSummand};
@@ -49,6 +52,8 @@ pub enum PackedHalt {
     Stop(Stop),
     /// An option of this key does not fit the keys. The instance widens them and tries again.
     Outgrown(WideKey),
+    /// A generator has bailed out on this key.
+    Stuck(WideKey),
     /// Play goes round, and the algorithm cannot handle that.
     Cycle,
     /// Compiling the rules took more than this many ticks, which was its allowance. The next

@@ -123,6 +123,13 @@ pub struct NimberScratch {
     nim_sums: Vec<u64>,
 }
 
+impl NimberScratch {
+    /// See [`DenseMex::abandon`].
+    pub fn abandon(&mut self, key: u64) {
+        self.dense.abandon(key);
+    }
+}
+
 pub struct NimberParts<'a, const N: usize> {
     pub generators: &'a mut Generators,
     pub table: &'a mut PackedTable<N>,

@@ -248,6 +248,19 @@ impl AnySolver {
         Ok(true)
     }
 
+    /// Adds the entry of a part that the generators cannot expand, so that work can go on past it.
+    pub fn settle(&mut self, key: &WideKey, payload: u32, budget: &Budget) -> Result<(), Stop> {
+        self.insert(key, payload, budget)?;
+        at_any_width!(self, solver => {
+            solver.forms.abandon(narrow(key));
+            for (nimbers, scratch) in &mut solver.nimbers {
+                nimbers.abandon(narrow(key));
+                scratch.abandon(key[0]);
+            }
+        });
+        Ok(())
+    }
+
     /// Adds an entry that a solver of the same method has found.
     pub fn insert(&mut self, key: &WideKey, payload: u32, budget: &Budget) -> Result<(), Stop> {
         at_any_width!(self, solver => solver.table.insert(&narrow(key), payload, budget))

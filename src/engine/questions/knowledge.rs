@@ -4,9 +4,13 @@
 use super::Engine;
 use super::race::{MOST_TICKS_FOR_GROUNDING, Want};
 use crate::base::warning::Warning;
-use crate::engine::game::packing::Refusal;
+use crate::engine::game::packing::{Purpose, Refusal};
 use crate::engine::game::{Failure, KernelId, Knowledge, Position};
+use crate::engine::packed::rehearse;
 use std::sync::Arc;
+
+/// The most ticks that are spent on finding out whether the rules compile, for one kind of solver.
+const TICKS_TO_REHEARSE: u64 = 4_000_000;
 
 impl Engine {
     /// All that can be found out about a position's game without solving it, and whether
@@ -35,6 +39,39 @@ impl Engine {
             Ok(packing) => packing.listing(&self.budget)?,
             Err(refusal) => Err(refusal),
         })
+    }
+
+    /// The places where the rules would not be compiled, if one asked who wins a position or what
+    /// its value is. They are found by a few random games, so one that play seldom reaches may be
+    /// missed.
+    pub fn obstacles_to_compiling(
+        &mut self,
+        position: &dyn Position,
+    ) -> Result<Vec<Refusal>, Failure> {
+        let play = position.traits().play;
+        let mut purposes = Vec::from_iter(play.has_values().then_some(Purpose::Parts));
+        // Where positions fall apart, the winner too is found from the values of the parts.
+        if !(play.has_values() && self.boxed().profile_from(position)?.falls_apart) {
+            purposes.push(self.method_for(position, Want::Winner(play))?.purpose());
+        }
+        let kernel = self.boxed().kernel_of(position)?;
+        let budget = &self.budget;
+        let mut obstacles = Vec::new();
+        for purpose in purposes {
+            let found = match self.kernels[kernel].kernel.packing(position, purpose, budget) {
+                Ok(packing) => {
+                    budget.within(TICKS_TO_REHEARSE, || rehearse(packing, position, budget))?
+                }
+                Err(refusal) => Some(vec![refusal]),
+            };
+            // A refusal without a place says only that some other method is quicker.
+            for refusal in found.into_iter().flatten().filter(|refusal| refusal.span.is_some()) {
+                if !obstacles.contains(&refusal) {
+                    obstacles.push(refusal);
+                }
+            }
+        }
+        Ok(obstacles)
     }
 
     /// The warnings about the hints of each game that has been used since this was last asked. A

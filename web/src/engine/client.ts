@@ -4,6 +4,7 @@
 // in every browser, even for a page that is opened from a file. Requests carry all that they depend on, so
 // the next worker loses only what had been solved.
 import packed from "embedded:wasm";
+import { fromBase85 } from "./base85.ts";
 import { Failure, faultOfCrash, Stopped } from "./faults.ts";
 import type { Event } from "./instance.ts";
 import type { Request } from "./protocol.ts";
@@ -13,8 +14,7 @@ import Thread from "./worker.ts?worker&inline";
 const MILLISECONDS_OF_GRACE = 150;
 
 async function compile(): Promise<WebAssembly.Module> {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = new Blob([fromBase85(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 

@@ -9,6 +9,7 @@ export type Event = Exclude<EngineEvent, { panic: string }> | { positions: numbe
 
 interface Exports {
   memory: WebAssembly.Memory;
+  __indirect_function_table: WebAssembly.Table;
   upstar_start(): void;
   upstar_reserve(length: number): number;
   upstar_serve(): void;
@@ -35,6 +36,7 @@ export async function instantiate(
   let panic: string | undefined;
   const bytes = (address: number, length: number): Uint8Array =>
     new Uint8Array(exports.memory.buffer, address >>> 0, length);
+  const freePlaces: number[] = [];
   const page = {
     now: (): number => performance.now(),
     hear(address: number, length: number): void {
@@ -46,6 +48,24 @@ export async function instantiate(
       if (performance.now() - counted < MILLISECONDS_BETWEEN_COUNTS) return;
       counted = performance.now();
       tell({ positions });
+    },
+    /** Compiles a module of rules. Gives its function's place in the table, or 0 if the browser refuses it. */
+    load_code(address: number, length: number): number {
+      const table = exports.__indirect_function_table;
+      try {
+        const rules = new WebAssembly.Module(bytes(address, length).slice());
+        const { run } = new WebAssembly.Instance(rules, { page: { memory: exports.memory } }).exports;
+        const place = freePlaces.pop() ?? table.grow(1);
+        table.set(place, run);
+        return place;
+      } catch {
+        // The rules go on in the interpreter.
+        return 0;
+      }
+    },
+    drop_code(place: number): void {
+      exports.__indirect_function_table.set(place, null);
+      freePlaces.push(place);
     },
   };
   const exports = (await WebAssembly.instantiate(module, { page })).exports as unknown as Exports;

@@ -10,6 +10,7 @@ mod symmetries;
 
 use super::known::{Facts, PLAY_ENDS, RankingFunction};
 use super::ranking::used_up_field;
+use super::shortening::shortened_field;
 use super::warrant::ProofMethod;
 use crate::base::budget::Stop;
 use crate::engine::game::{Shortcut, Shortcuts};
@@ -40,7 +41,8 @@ impl Facts {
             deriver.find_split()?;
         }
         let mut facts = deriver.facts;
-        match used_up_field(rules).filter(|_| shortcuts.has(Shortcut::RankingFunctions)) {
+        let ranked = || shortened_field(rules).map(Ok).or_else(|| used_up_field(rules));
+        match shortcuts.has(Shortcut::RankingFunctions).then(ranked).flatten() {
             Some(Ok(field)) => {
                 facts.ends = Some(ProofMethod::Types.warrants(RankingFunction::UsedUp { field }));
             }

@@ -6,8 +6,10 @@
 
 use super::leads::{LEAD_GAINED_BY_WINNING, Lent, MOST_LEAD, TICKS_TO_JUDGE};
 use crate::base::budget::{Stop, Stoppable};
+use crate::engine::boxed::value_of_term;
+use crate::engine::game::packing::WideKey;
 use crate::engine::game::{Failure, KernelId, Play, Position, Shortcut, Term};
-use crate::engine::packed::{Instance, Job, Method, PackedHalt};
+use crate::engine::packed::{Instance, Job, Method, PackedHalt, Resources};
 use crate::engine::questions::Engine;
 use crate::engine::schedule::{Bid, Progress, Reason, SHORT_TURN, Strategy, strategy};
 use crate::theory::Player;
@@ -346,21 +348,10 @@ impl<'a> PackedSide<'a> {
                 self.standing.set(Some(standing));
                 return Ok(Progress::Paused);
             }
-            Err(halt) => {
-                // A generator also bails out when it is interrupted, and its table is then worth
-                // keeping.
-                if budget.host().is_interrupted() {
-                    return Err(Stop::Interrupted.into());
-                }
-                lent.instance.retire();
-                self.standing.set(None);
-                let is_memory = halt.stop() == Some(Stop::Memory);
-                return Ok(Progress::GaveUp(if is_memory {
-                    Reason::Memory
-                } else {
-                    Reason::NotApplicable
-                }));
+            Err(PackedHalt::Stuck(key)) if let Some(game) = lent.instance.called_out(&key) => {
+                return self.call_out(engine, method, &key, &game);
             }
+            Err(halt) => return self.give_up(lent, &halt),
         };
         if was_compiled {
             lent.instance.record.unsampled_ticks += ticks;
@@ -371,5 +362,41 @@ impl<'a> PackedSide<'a> {
             engine.sample_packed(kernel)?;
         }
         Ok(result?)
+    }
+
+    /// Has the boxed solvers find the value of one game that the compiled rules lead to.
+    fn call_out<A>(
+        &self,
+        engine: &mut Engine,
+        method: Method,
+        key: &WideKey,
+        game: &Term,
+    ) -> Result<Progress<A>, Failure> {
+        let value = value_of_term(&mut engine.boxed(), game);
+        let lent = self.lend(engine, method)?.expect("the instance has just had a turn");
+        let Resources { store, budget, .. } = &lent.resources;
+        let settled = match value {
+            Ok(value) => lent.instance.settle(key, value, store, budget),
+            // The boxed side will meet the same mistake, and can say what line of play leads to it.
+            Err(failure) => Err(failure.stop().map_or(PackedHalt::BailedOut, PackedHalt::from)),
+        };
+        match settled {
+            Ok(()) => Ok(Progress::Paused),
+            Err(PackedHalt::Stop(stop)) if stop != Stop::Memory => Err(stop.into()),
+            Err(halt) => self.give_up(lent, &halt),
+        }
+    }
+
+    /// Takes the side out of the race, and retires its instance.
+    fn give_up<A>(&self, lent: Lent<'_>, halt: &PackedHalt) -> Result<Progress<A>, Failure> {
+        let Lent { instance, resources, .. } = lent;
+        // A generator also bails out when it is interrupted, and its table is then worth keeping.
+        if resources.budget.host().is_interrupted() {
+            return Err(Stop::Interrupted.into());
+        }
+        instance.retire(halt, resources.budget);
+        self.standing.set(None);
+        let is_memory = halt.stop() == Some(Stop::Memory);
+        Ok(Progress::GaveUp(if is_memory { Reason::Memory } else { Reason::NotApplicable }))
     }
 }
