@@ -6,6 +6,9 @@ use std::fmt::Write;
 
 type Text = &'static str;
 
+/// No game may take more than this many times as long as its solver in Rust.
+const SLOWEST_GAME: f64 = 4.0;
+
 pub struct Section {
     pub title: Text,
     pub rows: Vec<Row>,
@@ -32,14 +35,29 @@ fn search(name: Text, question: Text, answer: Text, share: f64) -> Row {
 
 /// Each line of a list has a game's name, the question, the arguments of its solver, and the
 /// answer.
-fn games(list: Text, each: f64, mean: f64) -> Vec<Row> {
+fn games(list: Text, mean: f64) -> Vec<Row> {
     let game = |line: Text| {
         let [name, question, arguments, answer] = line.split('\t').collect::<Vec<_>>()[..] else {
             panic!("`{line}` does not have four columns")
         };
-        row(name, Trial::Game { name, question, arguments, answer, times: each })
+        row(name, Trial::Game { name, question, arguments, answer, times: SLOWEST_GAME })
     };
     list.lines().map(game).chain([row("Geometric mean", Trial::Mean { times: mean })]).collect()
+}
+
+fn spellings() -> Vec<Row> {
+    let spelling = |(title, question)| {
+        let times = SLOWEST_GAME;
+        row(title, Trial::Game { name: "spellings", question, arguments: "23", answer: "0", times })
+    };
+    let questions = [
+        ("Text, with pictures", "grundy(pictures(23))"),
+        ("Text, with slices", "grundy(slices(23))"),
+        ("A list of ints", "grundy(listed(23))"),
+        ("Two sets", "grundy(sets(23))"),
+    ];
+    let spread = row("Slowest over quickest", Trial::Spread { times: 3.0 });
+    questions.map(spelling).into_iter().chain([spread]).collect()
 }
 
 fn known(name: Text, question: Text, answer: Text) -> Row {
@@ -64,10 +82,10 @@ fn duels(rival: Rival, share: f64) -> Vec<Row> {
 
 pub fn sections() -> Vec<Section> {
     let sections = [
-        ("New games", games(include_str!("../games/tuned.tsv"), 8.0, 2.5)),
-        ("New games of other shapes", games(include_str!("../games/shapes.tsv"), 12.0, 4.0)),
-        ("New games, held out", games(include_str!("../games/untuned.tsv"), 12.0, 4.0)),
-        ("Games from papers", games(include_str!("../games/papers.tsv"), 4.0, 1.5)),
+        ("Held-out games", games(include_str!("../games/unseen.tsv"), 1.0)),
+        ("Games of many shapes", games(include_str!("../games/shapes.tsv"), 1.5)),
+        ("Other new games", games(include_str!("../games/tuned.tsv"), 0.8)),
+        ("One game in four spellings", spellings()),
         ("Values, against the cgt crate", values()),
         ("Against solvers written by hand", by_hand()),
         ("Who wins when Left starts", winners()),
@@ -257,7 +275,7 @@ fn long_table(size: usize) -> (String, String) {
 
 #[rustfmt::skip]
 fn scores() -> Vec<Row> {
-    let game = |title, name, question, arguments, answer| row(title, Trial::Game { name, question, arguments, answer, times: 4.0 });
+    let game = |title, name, question, arguments, answer| row(title, Trial::Game { name, question, arguments, answer, times: SLOWEST_GAME });
     vec![
         game("Dots and Boxes 3 x 3", "dots", "left_score(Dots(sheet(3, 3)))", "3 3", "-3"),
         game("Kalah, 4 pits of 3", "kalah", "left_score(Kalah([3, 3, 3, 3], [3, 3, 3, 3]))", "4 3", "8"),

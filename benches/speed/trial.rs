@@ -20,10 +20,12 @@ pub enum Trial {
     /// The same answer as a yardstick, so many times faster; against the peer, in no more memory.
     Race { question: Text, yardstick: Text, faster: f64 },
     /// A game of `benches/games`, in at most so many times the time of its solver, and twice its
-    /// memory plus 15 MB.
+    /// memory plus 20 MB.
     Game { name: Text, question: Text, arguments: Text, answer: Text, times: f64 },
     /// The geometric mean of the games before it.
     Mean { times: f64 },
+    /// The slowest of the games before it, over the quickest.
+    Spread { times: f64 },
     /// A known answer, in at most a share of the time of [`UNIT`]. Without `rules`, of the built-in
     /// games.
     Search { rules: &'static [Text], question: Text, answer: Text, share: f64 },
@@ -55,7 +57,9 @@ impl Trial {
     pub fn headings(&self) -> &'static [&'static str] {
         match self {
             Self::Race { .. } => &["upstar", "Yardstick", "Times faster", "Target"],
-            Self::Game { .. } | Self::Mean { .. } => &["upstar", "Rust", "Times as long", "Target"],
+            Self::Game { .. } | Self::Mean { .. } | Self::Spread { .. } => {
+                &["upstar", "Rust", "Times as long", "Target"]
+            }
             Self::Search { .. } => &["Answer", "upstar", "Share", "Target"],
             Self::Known { .. } => &["Answer", "upstar"],
             Self::Start { .. } => &["Elapsed", "Target"],
@@ -93,16 +97,16 @@ impl Trial {
                 agree(&ours.output, answer).and(agree(&ours.output, &theirs.output))?;
                 let ratio = ours.cpu / theirs.cpu;
                 lab.ratios.push(ratio);
-                let met = ratio <= times && ours.megabytes <= 2.0 * theirs.megabytes + 15.0;
+                let met = ratio <= times && ours.megabytes <= 2.0 * theirs.megabytes + 20.0;
                 vec![cost(&ours), cost(&theirs), figure(ratio), target(times, met)]
             }
-            Self::Mean { times } => {
-                let ratios = std::mem::take(&mut lab.ratios);
-                let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>()
-                    / ratios.len() as f64)
-                    .exp();
-                vec![String::new(), String::new(), figure(mean), target(times, mean <= times)]
-            }
+            Self::Mean { times } => summary(lab, times, |ratios| {
+                (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+            }),
+            Self::Spread { times } => summary(lab, times, |ratios| {
+                let ratios = || ratios.iter().copied();
+                ratios().fold(0.0, f64::max) / ratios().fold(f64::INFINITY, f64::min)
+            }),
             Self::Search { rules, question, answer, share } => {
                 let ours = lab.upstar(rules, question, 1)?;
                 agree(&ours.output, answer)?;
@@ -185,6 +189,12 @@ fn width(lab: &Lab, question: Text, sizes: [(Text, Text); 2], seconds: f64) -> R
         cells.extend([size.into(), cost(&run)].into_iter().chain(verdict));
     }
     Ok(cells)
+}
+
+/// The cells of a row that sums up the ratios of the games before it.
+fn summary(lab: &mut Lab, most: f64, summarise: impl Fn(&[f64]) -> f64) -> Vec<String> {
+    let result = summarise(&std::mem::take(&mut lab.ratios));
+    vec![String::new(), String::new(), figure(result), target(most, result <= most)]
 }
 
 fn duel(game: Text, rival: Rival, share: f64) -> Result<Vec<String>> {

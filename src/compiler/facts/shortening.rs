@@ -233,9 +233,7 @@ impl Path {
         let measure = match (op, measures) {
             (Op::Add, _) => measures.iter().try_fold(zero, |sum, term| sum.plus_times(1, term))?,
             (Op::Subtract, [a, b]) => a.minus(b)?,
-            (Op::Multiply, [a, b]) | (Op::Multiply, [b, a])
-                if let Some(factor) = a.as_constant() =>
-            {
+            (Op::Multiply, [a, b] | [b, a]) if let Some(factor) = a.as_constant() => {
                 zero.plus_times(factor, b)?
             }
             (
