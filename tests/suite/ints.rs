@@ -226,3 +226,16 @@ fn divisors_from_a_table_are_those_of_trial_division() {
     let found = answers(&format!("{rules}sum(n * grundy(G(n)) for n in 1..20000)"));
     assert_eq!(found, wanted.to_string());
 }
+
+#[test]
+fn a_small_question_about_a_position_in_which_play_has_ended() {
+    let script = "game G(a, b) {
+      move for k in 1..min(a, 9) -> G(a - k, b)
+      move for k in 1..min(b, 10) -> G(a, b - k)
+      previous wins if a == 0
+    }
+    outcome(G(200, 200))
+    count([outcome(G(0, b)) for b in 0..200], P)";
+    let found = crate::support::answers_with(&["--without", "warm-up"], script);
+    assert_eq!(found.lines().last(), Some("201"));
+}

@@ -4,8 +4,8 @@
 //! `webassembly`, and puts its function into the program's own table of functions. In WebAssembly
 //! a pointer to a function is an index into that table.
 
+use super::entry::Entry;
 use super::instructions::WordCode;
-use super::machine_code::Entry;
 use super::webassembly::module;
 
 #[link(wasm_import_module = "page")]

@@ -5,6 +5,7 @@
 
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 use super::browser::{Loaded, load};
+use super::entry::Entry;
 use super::instructions::{Action, WordCode};
 #[cfg(feature = "native")]
 use super::native::{Loaded, load};
@@ -25,17 +26,6 @@ mod none {
         None
     }
 }
-
-/// The signature of a compiled program.
-pub type Entry = unsafe extern "C" fn(
-    input: *const u64,
-    output_start: *mut u64,
-    output_end: *mut u64,
-    memory: *mut i64,
-    report: *mut RunReport,
-    table: *const AtomicU16,
-    table_length: usize,
-);
 
 /// A compiled program, with what it assumes of the buffers that it is given.
 pub struct MachineCode {

@@ -26,6 +26,7 @@ mod bounds_check;
 mod browser;
 mod builder;
 mod dead_code;
+mod entry;
 mod instructions;
 mod interpreter;
 mod lanes;

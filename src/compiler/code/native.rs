@@ -5,10 +5,10 @@
 //! and no instruction can trap. So a mistake in the word code can give a wrong result, but cannot
 //! corrupt the process.
 
+use super::entry::Entry;
 use super::instructions::{
     Action, Instruction, Label, MOST_ITERATIONS, Operand, Operation, Register, WordCode,
 };
-use super::machine_code::Entry;
 use crate::engine::game::packing::{BAILED_OUT, FULL, RunReport, Status};
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};

@@ -1,7 +1,7 @@
 //! Translates word code to a WebAssembly module, which a browser compiles to machine code.
 //!
 //! The module imports the memory of the running program as `page.memory`, and exports one function,
-//! `run`, with the parameters of an [`Entry`](super::machine_code::Entry). Each register becomes a
+//! `run`, with the parameters of an [`Entry`](super::entry::Entry). Each register becomes a
 //! local. As in `native`, every address is wrapped round its buffer or tested, and no instruction can
 //! trap.
 //!

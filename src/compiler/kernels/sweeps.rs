@@ -14,9 +14,9 @@ use std::collections::VecDeque;
 /// This many cheap cases in a row make a sweep.
 const CASES_IN_A_SWEEP: usize = 8;
 
-/// A case is cheap if it takes at most this many ticks, which is a few times the cost of compiling
-/// its own rules.
-const MOST_TICKS_OF_A_CHEAP_CASE: u64 = 500_000;
+/// A case is cheap if it takes at most this many ticks, which is a few times the cost of unrolling
+/// and compiling its own rules.
+const MOST_TICKS_OF_A_CHEAP_CASE: u64 = 2_000_000;
 
 /// The most edges in the complete graph of a sweep. It has up to 20 vertices, or 14 if it is
 /// directed.

@@ -57,6 +57,7 @@ pub struct CompiledGenerators {
     count: Option<CodeForBoth>,
     scan: Option<CodeForBoth>,
     lacks_a_fact: bool,
+    has_endings: bool,
     symmetries: usize,
     uncompiled: Vec<Refusal>,
 }
@@ -147,6 +148,7 @@ impl<'c> Compilation<'c> {
             count,
             scan,
             lacks_a_fact: game.members.iter().chain([&game]).any(|own| own.applied.lacks_a_fact),
+            has_endings: rules.sides.iter().any(|side| !side.endings.is_empty()),
             symmetries: game.applied.images.alike.len() + 1,
             uncompiled,
         })
@@ -223,6 +225,7 @@ impl CompiledGenerators {
             count: self.count.map(runners),
             scan: self.scan.map(runners),
             lacks_a_fact: self.lacks_a_fact,
+            has_endings: self.has_endings,
             symmetries: self.symmetries,
             uncompiled: self.uncompiled,
         }

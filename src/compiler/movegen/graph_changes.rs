@@ -6,10 +6,10 @@
 
 use crate::board::{EDGE, EMPTY};
 use crate::compiler::facts::{EdgeFilter, Facts, Split};
-use crate::compiler::stage::EdgeChanges;
+use crate::compiler::stage::{EdgeChanges, MOST_BITS};
 use crate::language::eval::Program;
 use crate::language::ir::{Builtin, Clause, Expr, Kind, Lowered, LoweredMove, Op, Pattern};
-use crate::language::value::Type;
+use crate::language::value::{Type, Value};
 
 /// The ways in which play may change a graph, besides the symbols on its vertices.
 #[derive(Clone, Debug, Default)]
@@ -81,9 +81,14 @@ impl GraphChanges {
         let bindings = line.clauses.iter().map(Clause::expr);
         let graphs = bindings.filter(|expr| expr.ty.holds(&Type::is_graph));
         program.walk_through_calls(graphs.chain([&line.result]), &mut |expr| {
-            let Some((Op::Builtin(Builtin::Graph), [edges, ..])) = expr.as_applied() else {
+            let Some((Op::Builtin(Builtin::Graph), [edges, vertices @ ..])) = expr.as_applied()
+            else {
                 return;
             };
+            if let Some(&Value::Int(order)) = vertices.first().and_then(Expr::as_constant) {
+                let order = order.clamp(0, MOST_BITS as i64) as usize;
+                self.edges.least_order = self.edges.least_order.max(order);
+            }
             self.loses_vertices = true;
             self.changes_edges = true;
             self.reshapes = true;

@@ -5,10 +5,12 @@
 //! the run ends as [`OUTGROWN`], and widening adds one. Where that cannot be done, the code calls
 //! out (see `call_outs`).
 
-use super::call_outs::CallOuts;
+use super::call_outs::{CallOuts, MOST_GAMES};
+use super::members::KeyRange;
 use super::packed_rules::PackedRules;
 use super::summands::{StagedSummand, SummandVisitor};
-use crate::compiler::code::Word;
+use crate::compiler::code::Operation::Add;
+use crate::compiler::code::{CodeBuilder, Word};
 use crate::compiler::stage::{Staged, Stager, Staging, Unsupported};
 use crate::engine::game::packing::OUTGROWN;
 use crate::language::ir::{Expr, Op};
@@ -81,5 +83,41 @@ impl PackedRules<'_> {
             })?;
         }
         Ok(digits)
+    }
+
+    /// Visits the game of an expression as one summand. The result is false, and nothing is written,
+    /// if the generators cannot call out for it.
+    pub fn call_out<'a>(
+        self,
+        stager: &mut Stager<'a>,
+        game: &Expr,
+        negated: bool,
+        visit: &mut SummandVisitor<'_, 'a>,
+    ) -> Staging<bool> {
+        if matches!(self.call_outs, CallOuts::Never) {
+            return Ok(false);
+        }
+        let write = |stager: &mut Stager<'a>| {
+            let value = stager.value(game)?;
+            let table = stager.as_table(&value, &game.ty)?;
+            let CallOuts::To(games, range) = self.call_outs else {
+                stager.code.require_else(Word::FALSE, OUTGROWN);
+                return Ok(());
+            };
+            let number = stager.lookup_word(&table, |game| games.number(game.game()) as i64);
+            if number.most >= MOST_GAMES as i64 {
+                return Err(Unsupported::MANY_VALUES.into());
+            }
+            let key = self.key_of_number(number, range, &mut stager.code);
+            visit(stager, StagedSummand::CalledOut(key), negated)
+        };
+        Ok(stager.attempt(write)?.is_some())
+    }
+
+    fn key_of_number(self, number: Word, range: KeyRange, code: &mut CodeBuilder) -> Vec<Word> {
+        let mut key = vec![Word::ZERO; self.width];
+        key[0] = number;
+        key[range.word] = code.compute(Add, key[range.word], range.offset as i64);
+        key
     }
 }

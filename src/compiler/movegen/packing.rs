@@ -189,6 +189,7 @@ impl Packing for LayoutPacking {
         if !self.keys.is_numeric || needed.len() > self.members.len() {
             widener.cover_line_of_play(position, mover)?;
         }
+        widener.share_ranges();
         let with = |members: Vec<Member>| self.with_members(members).ok()?;
         // If every option fits, then what did not fit was a game that has no compiled form, or a
         // list that the rules made on the way.

@@ -18,6 +18,7 @@ use crate::engine::game::packing::{Purpose, Refusal};
 use crate::engine::game::{Failure, Position, Shortcuts, Term};
 use crate::language::value::Value;
 use crate::theory::Player;
+use rustc_hash::FxHashMap;
 
 /// The most ticks of the budget, and the most moves, that are spent on following a line of play.
 const TICKS_TO_LOOK_AHEAD: u64 = 10_000;
@@ -139,6 +140,23 @@ impl Widener<'_> {
         }
         let chosen = self.budget.spent_each_time() as usize % moves.len().max(1);
         Ok(moves.get(chosen).map(|step| step.result.clone()))
+    }
+
+    /// Gives the int fields of one name the same range in every member. Such an int is usually
+    /// handed on from game to game, and each widening that this spares would migrate the table.
+    pub fn share_ranges(&mut self) {
+        let mut ranges = FxHashMap::<String, [i64; 2]>::default();
+        for _ in 0..2 {
+            for Member { game, slots, .. } in &mut self.members {
+                for (field, slot) in game.rules().varying.iter().zip(slots) {
+                    if let KeySlot::Int { least, most } = slot {
+                        let shared = ranges.entry(field.name.clone()).or_insert([*least, *most]);
+                        *shared = [shared[0].min(*least), shared[1].max(*most)];
+                        [*least, *most] = *shared;
+                    }
+                }
+            }
+        }
     }
 
     /// The index of a position's member, which is added if need be. It is `None` if there can be

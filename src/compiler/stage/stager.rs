@@ -7,9 +7,8 @@
 //! To *stage* an expression is to work out what is known of it now, and write word code for the
 //! rest. The parent module explains that, and the terms *bail out*, *mask* and *table*.
 
-use super::bit_parallel::Segment;
 use super::skeleton::EdgeChanges;
-use super::staged::Staged;
+use super::staged::{Staged, ValueTable};
 use super::unsupported::{Rejection, StageError, Staging, Unsupported};
 use crate::base::budget::Budget;
 use crate::base::source::Span;
@@ -82,6 +81,14 @@ pub struct ParallelLoop {
     pub index: Word,
     /// The members for which the language would evaluate the current expression.
     pub active: Bits,
+}
+
+/// A stretch of the lists that a bit-parallel loop has, one for each of its members. The list of a member has that member's entry of each segment that has the
+/// member, in order.
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub members: Bits,
+    pub lists: ValueTable,
 }
 
 /// What surrounds the code that is being written.

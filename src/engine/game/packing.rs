@@ -153,6 +153,9 @@ pub struct MoveGenerators {
     /// Whether the kernel applies a fact, such as a split into parts, that these generators do not,
     /// and that may save more than a constant factor.
     pub lacks_a_fact: bool,
+    /// Whether the rules have endings. Only `enter` tests those of a position that play starts from,
+    /// and they occur under normal play too.
+    pub has_endings: bool,
     /// How many symmetries the generators apply, counting the identity.
     pub symmetries: usize,
     /// The parts of the rules that were not compiled. A run that reaches one ends as

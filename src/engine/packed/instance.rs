@@ -34,6 +34,11 @@ const KEYS_INDEXED_AT_ONCE: usize = 1 << 24;
 /// After a widening, a table stays direct if it grows by at most this factor.
 const GROWTH_OF_A_DIRECT_TABLE: usize = 8;
 
+/// Keys that have been widened this often, and of which play has still used fewer than one in this
+/// many, are sparse. Their table is hashed until it has filled enough to become direct.
+const WIDENINGS_OF_A_SPARSE_TABLE: u32 = 5;
+const KEYS_PER_ENTRY_OF_A_SPARSE_TABLE: usize = 64;
+
 /// A table is migrated in this many passes, each of which takes entries from all over it.
 const STRIDE: usize = 251;
 
@@ -66,6 +71,7 @@ pub struct Instance<R> {
     /// Whether its game has `assume` lines. They are tested on samples of the table, and a direct
     /// table that is nearly empty gives none.
     is_sampled: bool,
+    has_sparse_keys: bool,
     /// It has bailed out, and will not be used again.
     is_retired: bool,
     /// Why the rules could not be compiled, or why they were given up.
@@ -318,8 +324,14 @@ impl<R> Instance<R> {
                 && !matches!(self.method, Method::Detour(_))
             {
                 let old = to_migrate.as_mut().and_then(|(_, old)| old.scanning());
-                let grown = old.map_or(0, |old| GROWTH_OF_A_DIRECT_TABLE * old.table.direct.len());
-                scanning.table.make_direct(grown.max(KEYS_INDEXED_AT_ONCE), budget)?;
+                let old_keys = old.map_or(0, |old| old.table.direct.len());
+                let is_sparse = self.widenings >= WIDENINGS_OF_A_SPARSE_TABLE
+                    && self.expansions < (old_keys / KEYS_PER_ENTRY_OF_A_SPARSE_TABLE) as u64;
+                self.has_sparse_keys |= is_sparse;
+                if !self.has_sparse_keys {
+                    let most_keys = KEYS_INDEXED_AT_ONCE.max(GROWTH_OF_A_DIRECT_TABLE * old_keys);
+                    scanning.table.make_direct(most_keys, budget)?;
+                }
             }
             if let Some((old_packing, old)) = to_migrate
                 && !solver.copy_rows(&old, budget)?
@@ -407,6 +419,7 @@ impl<R> Instances<R> {
                 widenings: 0,
                 ticks_to_compile: FIRST_TICKS_TO_COMPILE,
                 is_sampled: position.traits().assumes,
+                has_sparse_keys: false,
                 is_retired: false,
                 obstacle: None,
                 expansions: 0,

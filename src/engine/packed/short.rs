@@ -68,7 +68,7 @@ impl Solver<1> {
         let generators = &self.worker.generators;
         let are_scans_cheap =
             generators.meter.work < WORK_OF_A_CHEAP_SCAN * generators.meter.expansions;
-        if self.rules.play.has_endings() || !are_scans_cheap {
+        if generators.compiled.has_endings || !are_scans_cheap {
             key = match self.enter(&[key], generators.mover(&[key]), budget)? {
                 Ok([reduced]) => reduced,
                 Err(verdict) => return Ok(Some(verdict)),

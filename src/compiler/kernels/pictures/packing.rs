@@ -73,6 +73,7 @@ impl PartsPacking {
             count: Some(both(Job::Count)),
             scan: None,
             lacks_a_fact: false,
+            has_endings: false,
             symmetries: 1,
             uncompiled: Vec::new(),
         }

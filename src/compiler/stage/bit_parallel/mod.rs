@@ -24,8 +24,6 @@
 mod alternatives;
 mod segments;
 
-pub use segments::Segment;
-
 use super::domain::Domain;
 use super::grids::{directions, links};
 use super::sets::domain_of_members;

@@ -15,6 +15,7 @@ use crate::compiler::stage::bit_parallel_conditions::entries_where;
 use crate::compiler::stage::domain::{Domain, MOST_BITS};
 use crate::compiler::stage::lists::LONGEST_LIST;
 use crate::compiler::stage::staged::{Staged, ValueTable};
+use crate::compiler::stage::stager::Segment;
 use crate::compiler::stage::stager::{ParallelLoop, Stager};
 use crate::compiler::stage::unsupported::{Staging, Unsupported};
 use crate::language::ir::{Builtin, Clause, Expr, Kind, Local, Op, Pattern};
@@ -24,14 +25,6 @@ use crate::language::value::{Type, Value};
 /// The largest constant that the length of a list is compared with for all members at once. There
 /// is a mask for each length up to it.
 const LONGEST_COUNTED: i64 = 4;
-
-/// A stretch of a list. The list of a member has that member's entry of each segment that has the
-/// member, in order.
-#[derive(Clone, Debug)]
-pub struct Segment {
-    members: Bits,
-    lists: ValueTable,
-}
 
 impl Segment {
     fn longest(&self) -> usize {

@@ -27,7 +27,7 @@ const HEAD_START_BEFORE_DENSE_MEX: u64 = 50_000;
 
 /// A tick on a direct table takes several times less time than one of the boxed solvers. So a full
 /// lead there is larger by this much, or those would take a fifth of the time.
-const FURTHER_LEAD_ON_A_DIRECT_TABLE: i32 = 2;
+const FURTHER_LEAD_ON_A_DIRECT_TABLE: i32 = 4;
 
 /// What a question wants of a packed solver. The method follows from that, and from what is known
 /// of the game.
