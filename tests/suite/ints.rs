@@ -1,7 +1,9 @@
 //! Seeded random games of two ints, large enough for the methods that need a direct table. Each is
 //! compared with a plain array that is filled here.
 
-use crate::support::{answers, answers_with, assert_mentions, refusal, rounds, script_with};
+use crate::support::{
+    answers, answers_with, assert_mentions, refusal, rounds, script_with, statistic,
+};
 use fastrand::Rng;
 
 const SIZE: i64 = 150;
@@ -236,6 +238,19 @@ fn a_small_question_about_a_position_in_which_play_has_ended() {
     }
     outcome(G(200, 200))
     count([outcome(G(0, b)) for b in 0..200], P)";
-    let found = crate::support::answers_with(&["--without", "warm-up"], script);
+    let found = answers_with(&["--without", "warm-up"], script);
     assert_eq!(found.lines().last(), Some("201"));
+}
+
+#[test]
+fn questions_about_one_loopy_game_list_each_position_about_once() {
+    let script = "game Loop(a, b) {
+      move if a > 0 -> Loop(a - 1, b)
+      move if b > 1 -> Loop(a, b - 2)
+      move if a > 2 and a % 3 == 0 -> Loop(b, a)
+    }
+    [outcome(Loop(a, 300)) for a in 200..300]";
+    let run = script_with(&["--stats", "--threads", "1"], script);
+    assert_eq!(run.stdout, script_with(&["--without", "packing"], script).stdout);
+    assert!(statistic(&run, "positions") < 10 * 301 * 301, "{}", run.stderr);
 }

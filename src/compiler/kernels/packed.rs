@@ -228,7 +228,7 @@ mod tests {
             );
             assert_eq!(
                 list("repeat(1000, 60)").unwrap(),
-                "a position needs more bits than a key has"
+                "a position needs more bits than a key has, which is 480"
             );
             let int = refusal("n", "n // 2", "pow(2, 60)");
             assert_eq!(int.unwrap(), "in the field `n`, an int is too large to pack");

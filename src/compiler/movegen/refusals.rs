@@ -9,7 +9,8 @@ impl Unsupported {
     pub(super) const LARGE_INT: Self = Self("an int is too large to pack");
     pub(super) const NO_SAMPLE: Self =
         Self("an empty list does not show how much room an item of this type needs");
-    pub(super) const WIDE_KEY: Self = Self("a position needs more bits than a key has");
+    pub(super) const WIDE_KEY: Self =
+        Self("a position needs more bits than a key has, which is 480");
     pub(super) const KEEPS_GROWING: Self = Self("positions keep outgrowing their keys");
     pub(super) const MANY_GAMES: Self = Self("play leads to too many other games");
     pub(super) const OTHER_FRAME: Self =

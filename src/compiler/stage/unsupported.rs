@@ -18,8 +18,10 @@ impl Unsupported {
     pub const DEEP_CALLS: Self = Self("calls are nested too deeply here");
     pub const UNKNOWN_NAME: Self = Self("this name has no value in the compiled rules");
     /// These two are met by a run, and not while the rules are compiled.
-    pub const AT_RUN_TIME: Self =
-        Self("in some position this is an error, or has a value too large for compiled rules");
+    pub const AT_RUN_TIME: Self = Self(
+        "in some position this is an error, or compiled rules cannot hold its value: a very large \
+         one, say, or a graph with a new vertex or a repeated edge",
+    );
     pub const OVERFLOW: Self =
         Self("in some position an int overflows, or the loops of one position run too long");
 

@@ -76,7 +76,7 @@ struct Block {
     /// Which word of a [`NodeSet`] it is.
     word: usize,
     unlisted: u64,
-    /// The positions with a move that ends the game in a draw.
+    /// The positions with a move that ends the game in a draw, and those that are known draws.
     can_draw: u64,
     shifts: Vec<Shift>,
 }
@@ -91,6 +91,7 @@ pub struct ShiftGraph {
     /// While positions are being listed: for each word of a set, one more than the index of its
     /// block, or else zero.
     block_of_word: Vec<u32>,
+    is_listing: bool,
     /// Once all are listed, only the blocks with undecided positions are kept.
     blocks: Vec<Block>,
     /// The blocks that have unlisted positions.
@@ -119,6 +120,7 @@ impl ShiftGraph {
             won,
             lost,
             block_of_word: vec![0; words],
+            is_listing: false,
             blocks: Vec::new(),
             queue: VecDeque::new(),
             options: Records::default(),
@@ -152,6 +154,14 @@ impl ShiftGraph {
         self.reached.has(self.node(key))
     }
 
+    /// Makes a key one more root, unless the positions so far have still to be solved. Only what is
+    /// new will be listed, so many questions about one game cost no more than all their positions.
+    pub fn add_root(&mut self, key: u64) {
+        if self.blocks.is_empty() && !self.reaches(key) {
+            self.reach(self.node(key));
+        }
+    }
+
     /// The verdict of a key that play [reaches](Self::reaches), or `None` if the analysis has given
     /// up. A call that is stopped can be made again, and goes on.
     pub fn solve(
@@ -165,7 +175,7 @@ impl ShiftGraph {
         };
         match self.list_all(generators, budget) {
             Ok(true) => {}
-            Ok(false) | Err(PackedHalt::BailedOut) => return Ok(None),
+            Ok(false) | Err(PackedHalt::BailedOut | PackedHalt::Stuck(_)) => return Ok(None),
             Err(PackedHalt::Outgrown(_)) if !is_small(self.moves, &generators.keys) => {
                 return Ok(None);
             }
@@ -177,7 +187,7 @@ impl ShiftGraph {
             }
             // The end of a turn does not cut a pass short, as it would have to start again.
             if !budget.beyond_allowance(|| self.pass(budget))? {
-                self.blocks = Vec::new();
+                self.blocks.clear();
             }
             self.blocks.reverse();
             budget.tick()?;
@@ -192,7 +202,11 @@ impl ShiftGraph {
         let word = node / 64;
         self.reached.0[word] |= 1 << (node % 64);
         if self.block_of_word[word] == 0 {
-            self.blocks.push(Block { word, ..Block::default() });
+            // Any other positions of the block were solved for an earlier root, and have no shifts
+            // now. Those that are undecided are draws.
+            let can_draw = self.reached.0[word] ^ 1 << (node % 64);
+            self.blocks.push(Block { word, can_draw, ..Block::default() });
+            self.is_listing = true;
             self.block_of_word[word] = self.blocks.len() as u32;
         }
         let index = self.block_of_word[word] - 1;
@@ -221,7 +235,8 @@ impl ShiftGraph {
             }
             self.queue.pop_front();
         }
-        if !std::mem::take(&mut self.block_of_word).is_empty() {
+        if std::mem::take(&mut self.is_listing) {
+            self.blocks.iter().for_each(|block| self.block_of_word[block.word] = 0);
             self.blocks.sort_unstable_by_key(|block| block.word);
         }
         Ok(true)

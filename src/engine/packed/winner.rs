@@ -230,13 +230,14 @@ impl<const N: usize> Solver<N> {
     }
 }
 
-/// The verdict of a key, if there is a shift graph that reaches it and does not give up.
+/// The verdict of a key, if there is a shift graph that can take it and does not give up.
 fn by_shifts(
     graph: &mut Option<ShiftGraph>,
     key: u64,
     generators: &mut Generators,
     budget: &Budget,
 ) -> Result<Option<Verdict>, PackedHalt> {
+    graph.iter_mut().for_each(|graph| graph.add_root(key));
     let Some(reaching) = graph.as_mut().filter(|graph| graph.reaches(key)) else { return Ok(None) };
     let verdict = reaching.solve(key, generators, budget)?;
     graph.take_if(|_| verdict.is_none());
