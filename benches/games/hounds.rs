@@ -4,19 +4,6 @@
 mod common;
 use common::*;
 
-fn arguments() -> Vec<usize> {
-    std::env::args().skip(1).map(|text| text.parse().expect("a number")).collect()
-}
-
-/// The places of the ones in a word, lowest first.
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(place)
-    })
-}
-
 struct Solver {
     /// The diagonal steps from each dark square: all of them, and those that go down.
     steps: Vec<u64>,
@@ -35,10 +22,10 @@ impl Solver {
         let empty = !(hounds | 1 << fox);
         let result = if fox_to_move {
             let open = self.steps[fox] & empty;
-            open & self.top != 0 || ones(open).any(|to| !self.wins(to, hounds, false))
+            open & self.top != 0 || bits(open).any(|to| !self.wins(to, hounds, false))
         } else {
-            ones(hounds).any(|from| {
-                ones(self.down[from] & empty)
+            bits(hounds).any(|from| {
+                bits(self.down[from] & empty)
                     .any(|to| !self.wins(fox, hounds ^ 1 << from ^ 1 << to, true))
             })
         };
@@ -48,7 +35,7 @@ impl Solver {
 }
 
 fn main() {
-    let args = arguments();
+    let args = numbers();
     let (rows, cols) = (args[0], args[1]);
     let dark: Vec<(usize, usize)> =
         (0..rows * cols).map(|i| (i / cols, i % cols)).filter(|(r, c)| (r + c) % 2 == 1).collect();

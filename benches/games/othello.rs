@@ -4,19 +4,6 @@
 mod common;
 use common::*;
 
-fn arguments() -> Vec<usize> {
-    std::env::args().skip(1).map(|text| text.parse().expect("a number")).collect()
-}
-
-/// The places of the ones in a word, lowest first.
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(place)
-    })
-}
-
 struct Solver {
     width: u32,
     board: u64,
@@ -55,13 +42,13 @@ impl Solver {
         }
         let empty = self.board & !(own | other);
         let mut moved = false;
-        let mut result = ones(empty).any(|cell| {
+        let mut result = bits(empty).any(|cell| {
             let turned = self.captures(own, other, cell);
             moved |= turned != 0;
             turned != 0 && !self.scores(other ^ turned, own | turned | 1 << cell, 1 - target)
         });
         if !moved {
-            if ones(empty).all(|cell| self.captures(other, own, cell) == 0) {
+            if bits(empty).all(|cell| self.captures(other, own, cell) == 0) {
                 return own.count_ones().cmp(&other.count_ones()) as i8 >= target;
             }
             result = !self.scores(other, own, 1 - target);
@@ -72,7 +59,7 @@ impl Solver {
 }
 
 fn main() {
-    let args = arguments();
+    let args = numbers();
     let (rows, cols, width) = (args[0], args[1], args[1] + 1);
     let board = (0..rows).map(|r| ((1u64 << cols) - 1) << (r * width)).sum();
     let corner = 1u64 << ((rows / 2 - 1) * width + cols / 2 - 1);

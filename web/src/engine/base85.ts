@@ -19,7 +19,8 @@ export function fromBase85(text: string): Uint8Array<ArrayBuffer> {
   const groups = new Uint32Array((text.length - 1) / 5);
   for (let at = 0; at < groups.length; at++) {
     let group = 0;
-    for (let digit = 1; digit <= 5; digit++) group = 85 * group + (values[text.charCodeAt(5 * at + digit)] ?? 0);
+    for (let digit = 1; digit <= 5; digit++)
+      group = 85 * group + (values[text.charCodeAt(5 * at + digit)] ?? 0);
     groups[at] = group;
   }
   return new Uint8Array(groups.buffer, 0, groups.byteLength - Number(text.charAt(0)));
