@@ -186,7 +186,8 @@ fn width(lab: &Lab, question: Text, sizes: [(Text, Text); 2], seconds: f64) -> R
             agree(&run.output, words)?;
         }
         let verdict = cells.is_empty().then(|| target(time(seconds), run.cpu <= seconds));
-        cells.extend([size.into(), cost(&run)].into_iter().chain(verdict));
+        // Memory is left out: a child is charged with what this process holds of a long output.
+        cells.extend([size.into(), time(run.cpu)].into_iter().chain(verdict));
     }
     Ok(cells)
 }
