@@ -9,7 +9,8 @@ fn mex(values: impl Iterator<Item = u8>) -> u8 {
 
 /// Every move lowers x + y, so the tables are filled one diagonal at a time.
 fn main() {
-    let (x0, y0) = (argument(1), argument(2));
+    let x0 = argument(1);
+    let y0 = argument(2);
     let size = x0 + y0 + 1;
     let at = |x: usize, y: usize| x * size + y;
     let [mut rook, mut bishop, mut knight] = [(); 3].map(|()| vec![0u8; size * size]);

@@ -28,7 +28,8 @@ fn grundy(near: &Graph, memo: &mut Table<Graph, u8>) -> u8 {
 }
 
 fn main() {
-    let (rows, cols) = (argument(1), argument(2));
+    let rows = argument(1);
+    let cols = argument(2);
     let mut near = Graph::default();
     for (v, set) in lattice(rows, cols).into_iter().enumerate() {
         near[v] = set as u32;

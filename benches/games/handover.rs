@@ -25,7 +25,8 @@ fn main() {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for a in 0..=total {
-                let (b, mut best) = (total - a, taking[a]);
+                let b = total - a;
+                let mut best = taking[a];
                 if best < WIN && a > 0 && a % 2 == 0 {
                     best = best.max(-row[a / 2]);
                 }

@@ -29,7 +29,8 @@ impl Search {
 }
 
 fn main() {
-    let (cells, cols) = (argument(1) * argument(2), argument(2));
+    let cols = argument(2);
+    let cells = argument(1) * cols;
     let inner = (0..cells).filter(|c| c % cols != cols - 1).fold(0, |set, c| set | 1 << c);
     let won =
         Search { cols, inner, memo: Table::default() }.wins((1 << cells) - 1, argument(3), true);

@@ -44,7 +44,8 @@ fn grundy(near: &[u64], alive: u64, memo: &mut Table<u64, u8>) -> u8 {
     if let Some(&known) = memo.get(&key) {
         return known;
     }
-    let (ends, mut seen) = (leaves(near, alive), 0u64);
+    let ends = leaves(near, alive);
+    let mut seen = 0u64;
     for v in bits(alive) {
         // The leaves at one vertex are alike, so only their number matters.
         let mut rest = alive;
@@ -59,7 +60,8 @@ fn grundy(near: &[u64], alive: u64, memo: &mut Table<u64, u8>) -> u8 {
 }
 
 fn main() {
-    let (n, mut memo) = (argument(1), Table::default());
+    let n = argument(1);
+    let mut memo = Table::default();
     let total: u64 =
         trees(n).iter().map(|near| u64::from(grundy(near, (1 << n) - 1, &mut memo))).sum();
     println!("{total}");

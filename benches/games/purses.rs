@@ -7,7 +7,8 @@ fn main() {
     let size = argument(1) + 1;
     let at = |heap: usize, hers: usize, his: usize| (heap * size + hers) * size + his;
     // Whether that player wins when it is their turn.
-    let (mut left, mut right) = (vec![false; size.pow(3)], vec![false; size.pow(3)]);
+    let mut left = vec![false; size.pow(3)];
+    let mut right = vec![false; size.pow(3)];
     for heap in 0..size {
         for hers in 0..size {
             for his in 0..size {

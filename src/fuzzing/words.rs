@@ -55,7 +55,7 @@ fn options_by_word_code(
     }
     let mut widenings = 0;
     'layouts: loop {
-        let width = packing.key_space().bits.div_ceil(64).max(1);
+        let width = packing.key_space().words();
         let mut generators = packing.compile(width, &budget).unwrap().ok()?;
         let mut all = Vec::new();
         for position in positions {
@@ -117,51 +117,42 @@ fn compare_moves(script: &str, possible: &Tally, compared: &Tally) {
     }
 }
 
-#[test]
-fn word_code_gives_the_moves_of_the_rules_or_gives_up() {
+/// Runs [`compare_moves`] on `count` random scripts. Word code must have been able to give at least
+/// `least_possible` lists of moves, and must have given at least `least_share` percent of those.
+fn assert_moves_agree(
+    count: u64,
+    script: fn(&mut fastrand::Rng) -> String,
+    [least_possible, least_share]: [u64; 2],
+) {
     on_large_stack(|| {
         let possible = Tally::default();
         let compared = Tally::default();
-        fuzz(400, word_games::with_positions, |script| compare_moves(script, &possible, &compared));
-        assert!(possible.total() >= 4000 && compared.percent_of(possible.total()) >= 60);
+        fuzz(count, script, |script| compare_moves(script, &possible, &compared));
+        let total = possible.total();
+        let share = compared.percent_of(total);
+        assert!(total >= least_possible && share >= least_share, "{share}% of {total}");
     });
+}
+
+#[test]
+fn word_code_gives_the_moves_of_the_rules_or_gives_up() {
+    assert_moves_agree(400, word_games::with_positions, [4000, 60]);
 }
 
 /// A text has no other compiled form than a packed list, and nor has a list of over 64 items.
 #[test]
 fn packed_lists_and_texts_give_the_moves_of_the_rules() {
-    on_large_stack(|| {
-        let possible = Tally::default();
-        let compared = Tally::default();
-        let compare = |script: &String| compare_moves(script, &possible, &compared);
-        fuzz(400, sequence_games::with_positions, compare);
-        let share = compared.percent_of(possible.total());
-        assert!(possible.total() >= 3000 && share >= 80, "{share}% of {}", possible.total());
-    });
+    assert_moves_agree(400, sequence_games::with_positions, [3000, 80]);
 }
 
 #[test]
 fn walks_along_lines_give_the_moves_of_the_rules() {
-    on_large_stack(|| {
-        let possible = Tally::default();
-        let compared = Tally::default();
-        let compare = |script: &String| compare_moves(script, &possible, &compared);
-        fuzz(100, line_games::with_positions, compare);
-        let share = compared.percent_of(possible.total());
-        assert!(possible.total() >= 1000 && share >= 60, "{share}% of {}", possible.total());
-    });
+    assert_moves_agree(100, line_games::with_positions, [1000, 60]);
 }
 
 #[test]
 fn few_pieces_on_a_large_board_give_the_moves_of_the_rules() {
-    on_large_stack(|| {
-        let possible = Tally::default();
-        let compared = Tally::default();
-        let compare = |script: &String| compare_moves(script, &possible, &compared);
-        fuzz(60, line_games::with_few_pieces, compare);
-        let share = compared.percent_of(possible.total());
-        assert!(possible.total() >= 400 && share >= 90, "{share}% of {}", possible.total());
-    });
+    assert_moves_agree(60, line_games::with_few_pieces, [400, 90]);
 }
 
 #[test]
@@ -192,13 +183,7 @@ fn a_field_that_is_proved_to_get_shorter_does() {
 
 #[test]
 fn a_range_that_is_narrowed_by_its_guards_gives_the_moves_of_the_rules() {
-    on_large_stack(|| {
-        let possible = Tally::default();
-        let compared = Tally::default();
-        let compare = |script: &String| compare_moves(script, &possible, &compared);
-        fuzz(150, word_games::with_guarded_range, compare);
-        assert!(possible.total() >= 600 && compared.percent_of(possible.total()) >= 60);
-    });
+    assert_moves_agree(150, word_games::with_guarded_range, [600, 60]);
 }
 
 #[test]

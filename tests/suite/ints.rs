@@ -37,7 +37,8 @@ impl Step {
 
     /// The index of the position that it leads to.
     fn from(self, index: usize) -> Option<usize> {
-        let (a, b) = (index as i64 / SIZE, index as i64 % SIZE);
+        let a = index as i64 / SIZE;
+        let b = index as i64 % SIZE;
         let is_inside = [a + self.da, b + self.db].iter().all(|int| (0..SIZE).contains(int));
         (is_inside && (a + 2 * b) % self.period != self.barred)
             .then_some(((a + self.da) * SIZE + b + self.db) as usize)

@@ -174,7 +174,7 @@ impl ClauseKernel {
         let Some(packing) = family.and_then(|family| family.packing(sample, purpose).ok()) else {
             return Ok(false);
         };
-        let width = packing.key_space().bits.div_ceil(64).max(1);
+        let width = packing.key_space().words();
         Ok(packing.compile(width, budget)?.is_ok_and(|compiled| compiled.uncompiled.is_empty()))
     }
 

@@ -127,10 +127,6 @@ impl LayoutPacking {
             budget,
         }
     }
-
-    fn narrowest_width(&self) -> usize {
-        self.keys.bits.div_ceil(64).max(1)
-    }
 }
 
 impl Packing for LayoutPacking {
@@ -211,7 +207,7 @@ impl Packing for LayoutPacking {
     }
 
     fn obstacle(&self, key: &[u64], budget: &Budget) -> Result<Option<Refusal>, Stop> {
-        if let Some(refusal) = self.compilation(self.narrowest_width(), budget).diagnose(key)? {
+        if let Some(refusal) = self.compilation(self.keys.words(), budget).diagnose(key)? {
             return Ok(Some(refusal));
         }
         let mut widener = self.widener(budget);
@@ -237,7 +233,7 @@ impl Packing for LayoutPacking {
     }
 
     fn listing(&self, budget: &Budget) -> Result<Result<String, Refusal>, Stop> {
-        let plain = self.compilation(self.narrowest_width(), budget);
+        let plain = self.compilation(self.keys.words(), budget);
         Ok(Compilation { keeps_comments: true, ..plain }.run()?.map(|code| code.to_string()))
     }
 }

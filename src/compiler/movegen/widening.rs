@@ -60,7 +60,7 @@ pub struct Widener<'w> {
     pub links: bool,
     pub purpose: Purpose,
     pub shortcuts: Shortcuts,
-    /// Why the first position that could not be given room could not.
+    /// The reason for the first failure to make room for a position.
     pub obstacle: Option<Refusal>,
     pub budget: &'w Budget,
 }
@@ -146,6 +146,7 @@ impl Widener<'_> {
     /// handed on from game to game, and each widening that this spares would migrate the table.
     pub fn share_ranges(&mut self) {
         let mut ranges = FxHashMap::<String, [i64; 2]>::default();
+        // The first pass gathers each range, and the second gives it to the earlier members too.
         for _ in 0..2 {
             for Member { game, slots, .. } in &mut self.members {
                 for (field, slot) in game.rules().varying.iter().zip(slots) {

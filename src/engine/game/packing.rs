@@ -232,6 +232,13 @@ pub struct KeySpace {
     pub axes: Option<Axes>,
 }
 
+impl KeySpace {
+    /// The fewest words that hold a key, with no room for a payload.
+    pub fn words(&self) -> usize {
+        self.bits.div_ceil(64).max(1)
+    }
+}
+
 /// An encoding of some of a game's positions as keys, from which move generators can be compiled.
 pub trait Packing: Send {
     fn key_space(&self) -> KeySpace;

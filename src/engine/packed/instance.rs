@@ -34,8 +34,8 @@ const KEYS_INDEXED_AT_ONCE: usize = 1 << 24;
 /// After a widening, a table stays direct if it grows by at most this factor.
 const GROWTH_OF_A_DIRECT_TABLE: usize = 8;
 
-/// Keys that have been widened this often, and of which play has still used fewer than one in this
-/// many, are sparse. Their table is hashed until it has filled enough to become direct.
+/// After this many widenings, keys count as sparse if the table has room for the given number of
+/// keys for each position expanded. It is then hashed, until it has filled enough to become direct.
 const WIDENINGS_OF_A_SPARSE_TABLE: u32 = 5;
 const KEYS_PER_ENTRY_OF_A_SPARSE_TABLE: usize = 64;
 
@@ -71,6 +71,7 @@ pub struct Instance<R> {
     /// Whether its game has `assume` lines. They are tested on samples of the table, and a direct
     /// table that is nearly empty gives none.
     is_sampled: bool,
+    /// Whether play uses so few of the possible keys that a direct table would be mostly empty.
     has_sparse_keys: bool,
     /// It has bailed out, and will not be used again.
     is_retired: bool,

@@ -26,7 +26,7 @@ pub fn rehearse(
     budget: &Budget,
 ) -> Result<Vec<Refusal>, Stop> {
     for _ in 0..MOST_WIDENINGS {
-        let width = packing.key_space().bits.div_ceil(64).max(1);
+        let width = packing.key_space().words();
         let mut generators = match packing.compile(width, budget)? {
             Ok(generators) => generators,
             Err(refusal) => return Ok(vec![refusal]),
